@@ -1,0 +1,1 @@
+"""Schema-guided dialogue state tracking."""

@@ -1,0 +1,1 @@
+"""The `dast` command, one file per subcommand."""

@@ -1,0 +1,1 @@
+"""Tracker and Conversation, the interface that a bot is built on."""

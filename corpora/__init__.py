@@ -1,0 +1,1 @@
+"""Dialogues to train and score on: readers for corpora, and a simulator."""

@@ -1,0 +1,169 @@
+"""Services, with their intents and slots, and their parser for SGD's schema format."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from .errors import InputError, suggestion
+from .record import Record, kind_of, records
+
+DONTCARE = "dontcare"
+NO_INTENT = "NONE"
+
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+    description: str = ""
+    options: tuple[str, ...] = ()
+    """The values of a categorical slot. A slot with none takes free text."""
+
+    @property
+    def is_boolean(self) -> bool:
+        return len(self.options) == 2 and {truth_of(option) for option in self.options} == {True, False}
+
+
+@dataclass(frozen=True)
+class Intent:
+    name: str
+    description: str = ""
+    is_transactional: bool = False
+    required_slots: tuple[str, ...] = ()
+    optional_slots: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    description: str = ""
+    slots: tuple[Slot, ...] = ()
+    intents: tuple[Intent, ...] = ()
+
+    @cached_property
+    def fillable_slots(self) -> frozenset[str]:
+        """The slots that can hold a value. The others can only be requested."""
+        named = {name for intent in self.intents for name in intent.required_slots + intent.optional_slots}
+        return frozenset(named or (slot.name for slot in self.slots))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "service_name": self.name,
+            "description": self.description,
+            "slots": [
+                {
+                    "name": slot.name,
+                    "description": slot.description,
+                    "is_categorical": bool(slot.options),
+                    "possible_values": list(slot.options),
+                }
+                for slot in self.slots
+            ],
+            "intents": [
+                {
+                    "name": intent.name,
+                    "description": intent.description,
+                    "is_transactional": intent.is_transactional,
+                    "required_slots": list(intent.required_slots),
+                    "optional_slots": dict.fromkeys(intent.optional_slots, DONTCARE),
+                }
+                for intent in self.intents
+            ],
+        }
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The services that a conversation may be about."""
+
+    services: tuple[Service, ...]
+
+    def __iter__(self) -> Iterator[Service]:
+        return iter(self.services)
+
+    def __getitem__(self, name: str) -> Service:
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Service]:
+        return {service.name: service for service in self.services}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._by_name)
+
+    def to_list(self) -> list[dict[str, Any]]:
+        return [service.to_dict() for service in self.services]
+
+
+def truth_of(option: str) -> bool | None:
+    return _TRUTH.get(option.strip().lower())
+
+
+def parse_schema(data: object, source: str = "schema") -> Schema:
+    """Read one service, or a list of services, in SGD's format. `source` opens every error message."""
+    if isinstance(data, Mapping):
+        data = [data]
+    if not isinstance(data, list | tuple):
+        raise InputError(f"{source}: expected a service or a list of services, but found {kind_of(data)}.")
+    if not data:
+        raise InputError(f"{source}: the list of services is empty.")
+    services = tuple(_parse_service(record) for record in records(data, source, "service", "service_name"))
+    Record({}, source).refuse_duplicates("service", (service.name for service in services))
+    return Schema(services)
+
+
+def _parse_service(record: Record) -> Service:
+    record.refuse_misspelt_keys("service_name", "description", "slots", "intents")
+    name = record.name("service_name")
+    slots = tuple(_parse_slot(slot) for slot in record.records("slots", "slot", "name"))
+    slot_names = [slot.name for slot in slots]
+    record.refuse_duplicates("slot", slot_names)
+    intents = tuple(_parse_intent(intent, slot_names) for intent in record.records("intents", "intent", "name"))
+    record.refuse_duplicates("intent", (intent.name for intent in intents))
+    if not slots and not intents:
+        raise record.error("the service has no slots and no intents, so there is nothing to track.")
+    return Service(name, record.get("description", str, ""), slots, intents)
+
+
+def _parse_slot(record: Record) -> Slot:
+    record.refuse_misspelt_keys("name", "description", "is_categorical", "possible_values")
+    name, description = record.name("name"), record.get("description", str, "")
+    values = record.get("possible_values", list, [])
+    # SGD lists mere examples under some free-text slots.
+    if not record.get("is_categorical", bool, bool(values)):
+        return Slot(name, description)
+    for value in values:
+        if not isinstance(value, str | int | float):
+            raise record.error(f'"possible_values" should hold only text, but holds {kind_of(value)}.')
+    spellings = [value if isinstance(value, str) else json.dumps(value) for value in values]
+    options = tuple(option for option in spellings if option != DONTCARE)
+    if not options:
+        raise record.error('the slot is categorical, but has no options in "possible_values".')
+    if not all(option.strip() for option in options):
+        raise record.error('"possible_values" holds an empty option.')
+    record.refuse_duplicates("option", options)
+    return Slot(name, description, options)
+
+
+def _parse_intent(record: Record, slot_names: list[str]) -> Intent:
+    record.refuse_misspelt_keys(
+        "name", "description", "is_transactional", "required_slots", "optional_slots", "result_slots"
+    )
+    name = record.name("name")
+    if name == NO_INTENT:
+        raise record.error(f'"{NO_INTENT}" is reserved: it means that no intent is active.')
+    required = record.texts("required_slots")
+    # SGD maps each optional slot to a default, which never enters the state.
+    defaults = record.data.get("optional_slots")
+    optional = tuple(defaults) if isinstance(defaults, Mapping) else record.texts("optional_slots")
+    for verb, names in (("requires", required), ("allows", optional), ("returns", record.texts("result_slots"))):
+        for slot in names:
+            if slot not in slot_names:
+                hint = suggestion(str(slot), slot_names)
+                raise record.error(f'it {verb} slot "{slot}", which the service lacks.{hint}')
+    description = record.get("description", str, "")
+    return Intent(name, description, record.get("is_transactional", bool, False), required, optional)
