@@ -1,0 +1,77 @@
+from pathlib import Path
+
+import pytest
+
+from dast.corpora.simulator.bank import read_service_bank
+from dast.processing.errors import InputError
+from dast.processing.schema import Intent, parse_schema
+
+BIKES = """\
+S | bike_hire | Rent a bicycle
+I | HireBike | Reserve a bicycle | T | day | frame,helmet | I need a bike
+N | day | Day of the ride | Friday ; 3 May | on {} | Which day?
+C | frame | Frame size | small=petite ; large | a {} frame | What size?
+B | helmet | Whether a helmet is lent | with a helmet | no helmet | Do you need a helmet?
+R | price | Cost per day | £12 | how much is it
+"""
+
+
+def test_each_type_of_line_is_read_despite_a_byte_order_mark(tmp_path: Path) -> None:
+    (tmp_path / "bikes.txt").write_text(BIKES, encoding="utf-8-sig", newline="\r\n")
+    (bikes,) = read_service_bank(tmp_path)
+    assert bikes.service.intents == (
+        Intent("HireBike", "Reserve a bicycle", True, ("day",), ("frame", "helmet")),
+    )
+    options = {slot.name: slot.options for slot in bikes.service.slots}
+    assert options == {"day": (), "frame": ("small", "large"), "helmet": ("True", "False"), "price": ()}
+    assert bikes.slots["frame"].wordings["small"] == ("small", "petite")
+    assert bikes.slots["helmet"].wordings["False"] == ("no helmet",)
+    assert [(slot.name, slot.examples) for slot in bikes.results] == [("price", ("£12",))]
+
+
+def test_the_bundled_bank_is_a_valid_schema_whose_results_cannot_be_filled() -> None:
+    bank = read_service_bank()
+    services = tuple(entry.service for entry in bank)
+    assert len(services) == 180
+    assert parse_schema([service.to_dict() for service in services]).services == services
+    assert not any(slot.name in entry.service.fillable_slots for entry in bank for slot in entry.results)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("N | day", "X | day", 3, 'but is "X"'),
+        (" | Which day?", "", 3, "takes 6 fields, but found 5"),
+        ("Day of the ride", "", 3, "description is empty"),
+        ("Friday ; 3 May", ";", 3, "no values"),
+        ("on {}", "on Friday", 3, "exactly one {}"),
+        ("| T |", "| yes |", 2, "T or F"),
+        ("frame,helmet", "frame,helmit", 2, 'Did you mean "helmet"'),
+        ("frame,helmet", "frame,price", 2, '"price" is not an N, C or B slot'),
+        ("frame,helmet", "frame,day", 2, "listed twice"),
+        ("day | frame,helmet", " | ", 1, "no intent that takes a slot"),
+        ("; large", "; small", 4, "listed twice"),
+        ("R | price", "R | day", 6, 'slot "day" is defined twice'),
+        ("S | bike_hire | Rent a bicycle", "", 2, "S line must come first"),
+        ("how much is it\n", "how much is it\n" + BIKES, 7, 'service "bike_hire" is defined twice'),
+    ],
+)
+def test_a_malformed_line_is_refused_with_its_file_line_and_cause(
+    tmp_path: Path, old: str, new: str, line: int, cause: str
+) -> None:
+    (tmp_path / "bikes.txt").write_text(BIKES.replace(old, new), encoding="utf-8")
+    with pytest.raises(InputError) as refusal:
+        read_service_bank(tmp_path)
+    assert f"bikes.txt: line {line}: " in str(refusal.value)
+    assert cause in str(refusal.value)
+
+
+def test_a_file_in_another_encoding_is_refused(tmp_path: Path) -> None:
+    (tmp_path / "bikes.txt").write_text(BIKES, encoding="latin-1")
+    with pytest.raises(InputError, match=r"bikes\.txt: cannot be read as UTF-8"):
+        read_service_bank(tmp_path)
+
+
+def test_a_folder_without_services_is_refused(tmp_path: Path) -> None:
+    with pytest.raises(InputError, match="defines a service"):
+        read_service_bank(tmp_path)
