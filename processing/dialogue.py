@@ -59,7 +59,9 @@ class Frame:
         if self.spans:
             frame["slots"] = [{"slot": s.slot, "start": s.start, "exclusive_end": s.end} for s in self.spans]
         if self.actions:
-            frame["actions"] = [{"act": a.act, "slot": a.slot, "values": list(a.values)} for a in self.actions]
+            frame["actions"] = [
+                {"act": a.act, "slot": a.slot, "values": list(a.values)} for a in self.actions
+            ]
         if self.state:
             frame["state"] = self.state.to_dict()
         return frame
@@ -83,7 +85,11 @@ class Dialogue:
 
     def to_dict(self) -> dict[str, Any]:
         turns = [
-            {"speaker": turn.speaker, "utterance": turn.utterance, "frames": [f.to_dict() for f in turn.frames]}
+            {
+                "speaker": turn.speaker,
+                "utterance": turn.utterance,
+                "frames": [f.to_dict() for f in turn.frames],
+            }
             for turn in self.turns
         ]
         return {"dialogue_id": self.dialogue_id, "services": list(self.services), "turns": turns}

@@ -8,6 +8,8 @@ from .errors import InputError, suggestion
 
 T = TypeVar("T")
 
+TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+
 _KINDS: dict[type, str] = {
     str: "text",
     bool: "true or false",
@@ -44,6 +46,8 @@ class Record:
             return default
         if isinstance(value, tuple):
             value = list(value)
+        if kind is bool and isinstance(value, str):
+            value = TRUTH.get(value.lower(), value)
         if not isinstance(value, kind):
             raise self.error(f'"{key}" should be {_KINDS[kind]}, but is {kind_of(value)}.')
         return value

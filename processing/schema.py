@@ -7,12 +7,10 @@ from functools import cached_property
 from typing import Any
 
 from .errors import InputError, suggestion
-from .record import Record, kind_of, records
+from .record import TRUTH, Record, kind_of, records
 
 DONTCARE = "dontcare"
 NO_INTENT = "NONE"
-
-_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
 @dataclass(frozen=True)
@@ -100,7 +98,7 @@ class Schema:
 
 
 def truth_of(option: str) -> bool | None:
-    return _TRUTH.get(option.strip().lower())
+    return TRUTH.get(option.strip().lower())
 
 
 def parse_schema(data: object, source: str = "schema") -> Schema:
@@ -122,7 +120,9 @@ def _parse_service(record: Record) -> Service:
     slots = tuple(_parse_slot(slot) for slot in record.records("slots", "slot", "name"))
     slot_names = [slot.name for slot in slots]
     record.refuse_duplicates("slot", slot_names)
-    intents = tuple(_parse_intent(intent, slot_names) for intent in record.records("intents", "intent", "name"))
+    intents = tuple(
+        _parse_intent(intent, slot_names) for intent in record.records("intents", "intent", "name")
+    )
     record.refuse_duplicates("intent", (intent.name for intent in intents))
     if not slots and not intents:
         raise record.error("the service has no slots and no intents, so there is nothing to track.")
@@ -160,7 +160,11 @@ def _parse_intent(record: Record, slot_names: list[str]) -> Intent:
     # SGD maps each optional slot to a default, which never enters the state.
     defaults = record.data.get("optional_slots")
     optional = tuple(defaults) if isinstance(defaults, Mapping) else record.texts("optional_slots")
-    for verb, names in (("requires", required), ("allows", optional), ("returns", record.texts("result_slots"))):
+    for verb, names in (
+        ("requires", required),
+        ("allows", optional),
+        ("returns", record.texts("result_slots")),
+    ):
         for slot in names:
             if slot not in slot_names:
                 hint = suggestion(str(slot), slot_names)

@@ -1,0 +1,5 @@
+"""One config class per tracker."""
+
+from .stream_dst import StreamDSTConfig
+
+__all__ = ["StreamDSTConfig"]

@@ -1,0 +1,70 @@
+"""Reads dialogues in the format and the layout of the Schema-Guided Dialogue corpus."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..conversation.files import FilePath, read_json
+from ..conversation.schema_files import read_schema
+from ..processing.dialogue import Dialogue, parse_dialogue
+from ..processing.errors import InputError
+from ..processing.record import Record, kind_of, records
+from ..processing.schema import Schema
+from .corpus import Corpus, check_labels
+
+_CREDIT = (
+    "[Schema-Guided Dialogue](https://github.com/google-research-datasets/dstc8-schema-guided-dialogue) "
+    "(Rastogi et al. 2020) with the SGD-X schemas (Lee et al. 2022), CC BY-SA 4.0"
+)
+
+
+def read_dialogue_files(path: FilePath) -> Iterator[tuple[str, list[Any]]]:
+    """The name and the unparsed dialogues of a file, or of each dialogues_*.json in a folder."""
+    files = [Path(path)]
+    if Path(path).is_dir():
+        files = sorted(
+            f for f in Path(path).iterdir() if re.fullmatch(r"dialogues.*\.json", f.name, re.IGNORECASE)
+        )
+        if not files:
+            raise InputError(f"{path}: the folder has no dialogues_*.json files.")
+    for file in files:
+        data = read_json(file)
+        if isinstance(data, Mapping):
+            data = data.get("dialogues", [data])
+        if not isinstance(data, list):
+            raise InputError(f"{file}: expected a list of dialogues, but found {kind_of(data)}.")
+        yield str(file), data
+
+
+def read_dialogues(path: FilePath, labelled_for: Schema | None = None) -> list[Dialogue]:
+    """With `labelled_for`, every dialogue must have labels that fit that schema."""
+    dialogues = []
+    for file, items in read_dialogue_files(path):
+        for record in records(items, file, "dialogue", "dialogue_id"):
+            dialogues.append(parse_dialogue(record))
+            if labelled_for:
+                check_labels(dialogues[-1], labelled_for, file)
+    if not dialogues:
+        raise InputError(f"{path}: there are no dialogues.")
+    Record({}, str(path)).refuse_duplicates("dialogue_id", (dialogue.dialogue_id for dialogue in dialogues))
+    return dialogues
+
+
+def read_sgd(root: Path, split: str) -> Corpus:
+    """`root/split` holds a schema.json and dialogues_*.json. SGD-X's schemas are read too, where present."""
+    if not (root / split).is_dir():
+        raise InputError(f'{root / split}: no such folder, so the corpus has no split "{split}".')
+    schema = read_schema(root / split / "schema.json")
+    rewordings = []
+    for path in sorted(root.glob(f"sgd_x/data/v*/{split}/schema.json")):
+        rewordings.append(read_schema(path))
+        if _shape(rewordings[-1]) != _shape(schema):
+            raise InputError(
+                f"{path}: its services, slots and intents do not pair up with those of {root / split}."
+            )
+    return Corpus(_CREDIT, schema, read_dialogues(root / split, schema), tuple(rewordings))
+
+
+def _shape(schema: Schema) -> list[tuple[int, int]]:
+    return [(len(service.slots), len(service.intents)) for service in schema]

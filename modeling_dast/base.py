@@ -1,0 +1,64 @@
+"""What the models of all trackers share: an encoder inside, and checkpoints that carry their code."""
+
+import os
+from typing import Any, Self
+
+import torch
+from torch import nn
+from transformers import AutoModel, PreTrainedModel, initialization
+
+from ..configuration.base import TrackerConfig
+from ..remote_code import ENTRY_MODULE, PIPELINE_TASK, write_code
+from .layers import Correction
+
+
+def build_encoder(config: TrackerConfig) -> Any:
+    encoder = AutoModel.from_config(config.encoder_config, trust_remote_code=False)
+    encoder.pooler = None  # Unused, so it would only take space.
+    return encoder
+
+
+class TrackerModel(PreTrainedModel):
+    """Maps tensors to tensors. With `labels`, the output holds the mean `loss` per user turn."""
+
+    config_class: Any = TrackerConfig
+    _supports_sdpa = True
+
+    @classmethod
+    def from_encoder(cls, name_or_path: str, dropout: float | None = None, **settings: Any) -> Self:
+        """An untrained tracker on a pretrained BERT-like encoder. `settings` go to the config."""
+        pretrained = AutoModel.from_pretrained(name_or_path, dtype=torch.float32, trust_remote_code=False)
+        encoder_config = pretrained.config.to_dict() | {"_name_or_path": "", "auto_map": {}}
+        if dropout is not None:
+            encoder_config |= {"hidden_dropout_prob": dropout, "attention_probs_dropout_prob": dropout}
+        model = cls(cls.config_class(encoder_config=encoder_config, **settings))
+        weights = {name: tensor for name, tensor in pretrained.state_dict().items() if "pooler" not in name}
+        for child in model.children():
+            if isinstance(child, PreTrainedModel):
+                child.load_state_dict(weights)
+        return model
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, Correction):
+            initialization.zeros_(module.weight)
+            initialization.copy_(module.bias, torch.tensor(module.start).expand_as(module.bias))
+        else:
+            super()._init_weights(module)
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
+        """Writes the weights and the config, with the code that loads them where dast is not installed."""
+        self.config.auto_map = {
+            "AutoConfig": f"{ENTRY_MODULE}.{type(self.config).__name__}",
+            "AutoModel": f"{ENTRY_MODULE}.{type(self).__name__}",
+            "AutoProcessor": f"{ENTRY_MODULE}.DastProcessor",
+        }
+        self.config.custom_pipelines = {
+            PIPELINE_TASK: {"impl": f"{ENTRY_MODULE}.TrackingPipeline", "pt": ["AutoModel"]}
+        }
+        write_code(save_directory)
+        super().save_pretrained(save_directory, *args, **kwargs)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """Does nothing, because `save_pretrained` writes the code itself: stock saving fails on sub-packages."""

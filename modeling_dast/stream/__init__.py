@@ -1,0 +1,1 @@
+"""The parts that StreamDST is built from."""

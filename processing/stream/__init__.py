@@ -1,0 +1,1 @@
+"""StreamDST's packing and decoding."""

@@ -1,0 +1,31 @@
+"""Carries out a recipe."""
+
+from pathlib import Path
+
+from accelerate.utils import set_seed
+from transformers.utils import logging
+
+from .data import load_corpus
+from .loop import Trainer, build_accelerator
+from .recipe import Recipe
+from .run_state import RunState
+from .sampling import Source
+from .starting_point import starting_tracker
+
+
+def run(recipe: Recipe, source: str) -> None:
+    """`source` names the recipe in error messages."""
+    logging.disable_progress_bar()
+    accelerator = build_accelerator(recipe)
+    # A bad output folder is reported before the slow loading of data.
+    Path(recipe.output_dir).mkdir(parents=True, exist_ok=True)
+    RunState(recipe, accelerator).read_progress()
+    set_seed(recipe.seed)
+    tracker = starting_tracker(recipe.model, source)
+    validation = load_corpus(recipe.validation, recipe)
+    sources = [Source(load_corpus(settings, recipe), settings) for settings in recipe.train]
+    best = Trainer(tracker, sources, validation, recipe, accelerator).train()
+    accelerator.print(
+        f"Best joint goal accuracy ({recipe.validation.protocol} protocol): {best['joint_goal_accuracy']:.4f} "
+        f"at step {best['step']}, in {Path(recipe.output_dir, 'best')}"
+    )

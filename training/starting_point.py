@@ -1,0 +1,43 @@
+"""Builds the tracker that a run starts from."""
+
+from dataclasses import fields
+from pathlib import Path
+
+from huggingface_hub.errors import StrictDataclassError
+from transformers import AutoTokenizer
+
+from ..conversation.tracker import Tracker, load
+from ..processing.errors import InputError, suggestion
+from ..processing.processor import DastProcessor
+from ..tracking.trackers import TRACKERS
+from .recipe import ModelSettings
+
+
+def starting_tracker(settings: ModelSettings, source: str) -> Tracker:
+    """A checkpoint, where one is named, comes with all its own settings."""
+    if settings.checkpoint:
+        return load(None if settings.checkpoint == "bundled" else settings.checkpoint)
+    if settings.type not in TRACKERS:
+        raise InputError(
+            f'{source}: model: "type" should be one of {", ".join(TRACKERS)}, but is "{settings.type}".'
+        )
+    model_class, encoder = TRACKERS[settings.type].model, str(settings.encoder)
+    known = [field.name for field in fields(model_class.config_class)]
+    for key in settings.config:
+        if key not in known:
+            raise InputError(f'{source}: model: config: unknown key "{key}".{suggestion(key, known)}')
+    # A folder's path would mean nothing to a reader of the card.
+    credit = {
+        "encoder": Path(encoder).name if Path(encoder).is_dir() else encoder,
+        "encoder_licence": settings.encoder_licence,
+    }
+    try:
+        processor = DastProcessor(
+            AutoTokenizer.from_pretrained(encoder, trust_remote_code=False), settings.type, settings.processor
+        )
+        model = model_class.from_encoder(encoder, settings.dropout, provenance=credit, **settings.config)
+    except (OSError, ValueError, TypeError, StrictDataclassError) as error:
+        raise InputError(
+            f'{source}: model: cannot build on "{encoder}": {" ".join(str(error).split())}'
+        ) from error
+    return Tracker(model, processor)
