@@ -2,22 +2,34 @@
 
 import json
 import os
+import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..processing.errors import InputError
+from ..processing.errors import InputError, shortened
 
 FilePath = str | os.PathLike[str]
 
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
-def read_text(path: FilePath) -> str:
+
+def read_text(path: FilePath, max_bytes: int | None = None) -> str:
     try:
-        return Path(path).read_text(encoding="utf-8-sig")
+        with Path(path).open("rb") as file:
+            content = file.read(-1 if max_bytes is None else max_bytes + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
+    except ValueError:
+        raise InputError(f"{path!r} is not a file name.") from None
+    if max_bytes is not None and len(content) > max_bytes:
+        raise InputError(f"{path}: the file is larger than the limit of {max_bytes:,} bytes.")
+    try:
+        return TextIOWrapper(BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}: line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
@@ -30,18 +42,31 @@ def read_json(path: FilePath) -> Any:
 def parse_json(text: str, source: str) -> Any:
     def refuse_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(record := dict(pairs)) < len(pairs):
-            keys = [key for key, _ in pairs]
-            repeated = next(key for key in record if keys.count(key) > 1)
-            opening = json.dumps(dict(pairs[:1]), ensure_ascii=False)[:60].removesuffix("}")
+            repeated = shortened(Counter(key for key, _ in pairs).most_common(1)[0][0])
+            opening = shortened(json.dumps(dict(pairs[:1]), ensure_ascii=False)[:60]).removesuffix("}")
             raise InputError(f'{source}: the object that begins {opening}...: duplicate key "{repeated}".')
         return record
 
+    def refuse_constant(name: str) -> None:
+        raise InputError(f"{source}: not valid JSON: {name} is not a number that JSON allows.")
+
     try:
-        return json.loads(text, object_pairs_hook=refuse_duplicates)
+        data = json.loads(text, object_pairs_hook=refuse_duplicates, parse_constant=refuse_constant)
+        if _SURROGATE_ESCAPE.search(text):
+            # An unpaired one would fail much later, in the tokenizer or on writing.
+            json.dumps(data, ensure_ascii=False).encode()
+        return data
+    except InputError:
+        raise
     except json.JSONDecodeError as error:
         raise InputError(
             f"{source}: line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}."
         ) from None
+    except UnicodeEncodeError as error:
+        context = shortened(error.object[max(error.start - 30, 0) : error.start + 1])
+        raise InputError(f"{source}: ...{context} is a lone surrogate, half of a character.") from None
+    except ValueError:
+        raise InputError(f"{source}: a number has too many digits.") from None
     except RecursionError:
         raise InputError(f"{source}: the JSON is nested too deeply.") from None
 

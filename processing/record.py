@@ -1,10 +1,10 @@
 """Typed access to parsed JSON, with errors that say where the fault is."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any, TypeVar
 
-from .errors import InputError, suggestion
+from .errors import InputError, shortened, suggestion
 
 T = TypeVar("T")
 
@@ -70,17 +70,21 @@ class Record:
         """The objects in the list `key`."""
         return records(self.get(key, list, None if required else []), self.place, label, name_key)
 
+    def refuse_excess(self, label: str, items: Sized, limit: int) -> None:
+        if len(items) > limit:
+            raise self.error(f"{len(items):,} {label}, but the limit is {limit:,}.")
+
     def refuse_duplicates(self, label: str, names: Iterable[str]) -> None:
         for name, count in Counter(names).items():
             if count > 1:
-                raise self.error(f'duplicate {label} "{name}".')
+                raise self.error(f'duplicate {label} "{shortened(name)}".')
 
     def refuse_misspelt_keys(self, *known: str) -> None:
-        """Other keys are allowed, unless one resembles an absent key: that would silently take its default."""
+        """Other keys are allowed, unless one resembles an absent key, which would silently default."""
         absent = [key for key in known if key not in self.data]
         for key in self.data:
             if key not in known and (hint := suggestion(str(key), absent, cutoff=0.8)):
-                raise self.error(f'unknown key "{key}".{hint}')
+                raise self.error(f'unknown key "{shortened(key)}".{hint}')
 
 
 def records(items: Iterable[object], place: str, label: str, name_key: str = "") -> list[Record]:
@@ -88,6 +92,6 @@ def records(items: Iterable[object], place: str, label: str, name_key: str = "")
     wrapped = []
     for number, item in enumerate(items, 1):
         name = item.get(name_key) if isinstance(item, Mapping) else None
-        which = f'"{name}"' if name and isinstance(name, str) else number
+        which = f'"{shortened(name)}"' if name and isinstance(name, str) else number
         wrapped.append(Record(item, f"{place}: {label} {which}"))
     return wrapped

@@ -1,16 +1,29 @@
 """Services, with their intents and slots, and their parser for SGD's schema format."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .errors import InputError, suggestion
+from .errors import InputError, shortened, suggestion
+from .limits import (
+    MAX_DESCRIPTION_CHARACTERS,
+    MAX_INTENTS,
+    MAX_NAME_CHARACTERS,
+    MAX_OPTIONS,
+    MAX_SERVICES,
+    MAX_SLOTS,
+)
 from .record import TRUTH, Record, kind_of, records
 
 DONTCARE = "dontcare"
 NO_INTENT = "NONE"
+SLOT_TYPES = ("integer", "number", "boolean", "date", "time")
+BOOLEAN_OPTIONS = ("True", "False")
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -19,6 +32,12 @@ class Slot:
     description: str = ""
     options: tuple[str, ...] = ()
     """The values of a categorical slot. A slot with none takes free text."""
+    type: str | None = None
+    """One of `SLOT_TYPES`. It says how a value is parsed; the state keeps the text as said."""
+
+    def __post_init__(self) -> None:
+        if self.type == "boolean" and not self.options:
+            object.__setattr__(self, "options", BOOLEAN_OPTIONS)
 
     @property
     def is_boolean(self) -> bool:
@@ -57,6 +76,7 @@ class Service:
                     "description": slot.description,
                     "is_categorical": bool(slot.options),
                     "possible_values": list(slot.options),
+                    **({"type": slot.type} if slot.type else {}),
                 }
                 for slot in self.slots
             ],
@@ -109,14 +129,18 @@ def parse_schema(data: object, source: str = "schema") -> Schema:
         raise InputError(f"{source}: expected a service or a list of services, but found {kind_of(data)}.")
     if not data:
         raise InputError(f"{source}: the list of services is empty.")
+    whole = Record({}, source)
+    whole.refuse_excess("services", data, MAX_SERVICES)
     services = tuple(_parse_service(record) for record in records(data, source, "service", "service_name"))
-    Record({}, source).refuse_duplicates("service", (service.name for service in services))
+    whole.refuse_duplicates("service", (service.name for service in services))
     return Schema(services)
 
 
 def _parse_service(record: Record) -> Service:
     record.refuse_misspelt_keys("service_name", "description", "slots", "intents")
-    name = record.name("service_name")
+    name, description = _heading(record, "service_name")
+    record.refuse_excess("slots", record.get("slots", list, []), MAX_SLOTS)
+    record.refuse_excess("intents", record.get("intents", list, []), MAX_INTENTS)
     slots = tuple(_parse_slot(slot) for slot in record.records("slots", "slot", "name"))
     slot_names = [slot.name for slot in slots]
     record.refuse_duplicates("slot", slot_names)
@@ -126,34 +150,56 @@ def _parse_service(record: Record) -> Service:
     record.refuse_duplicates("intent", (intent.name for intent in intents))
     if not slots and not intents:
         raise record.error("the service has no slots and no intents, so there is nothing to track.")
-    return Service(name, record.get("description", str, ""), slots, intents)
+    return Service(name, description, slots, intents)
 
 
 def _parse_slot(record: Record) -> Slot:
-    record.refuse_misspelt_keys("name", "description", "is_categorical", "possible_values")
-    name, description = record.name("name"), record.get("description", str, "")
+    record.refuse_misspelt_keys("name", "description", "is_categorical", "possible_values", "type")
+    name, description = _heading(record, "name")
+    slot_type = _parse_type(record)
     values = record.get("possible_values", list, [])
     # SGD lists mere examples under some free-text slots.
-    if not record.get("is_categorical", bool, bool(values)):
-        return Slot(name, description)
-    for value in values:
-        if not isinstance(value, str | int | float):
-            raise record.error(f'"possible_values" should hold only text, but holds {kind_of(value)}.')
-    spellings = [value if isinstance(value, str) else json.dumps(value) for value in values]
-    options = tuple(option for option in spellings if option != DONTCARE)
+    if not record.get("is_categorical", bool, bool(values)) or (slot_type == "boolean" and not values):
+        return Slot(name, description, type=slot_type)
+    record.refuse_excess("options", values, MAX_OPTIONS)
+    options = tuple(option for value in values if (option := _spell_option(record, value)) != DONTCARE)
     if not options:
         raise record.error('the slot is categorical, but has no options in "possible_values".')
-    if not all(option.strip() for option in options):
-        raise record.error('"possible_values" holds an empty option.')
     record.refuse_duplicates("option", options)
-    return Slot(name, description, options)
+    slot = Slot(name, description, options, slot_type)
+    if slot_type == "boolean" and not slot.is_boolean:
+        raise record.error("the options of a boolean slot are yes and no, or true and false.")
+    return slot
+
+
+def _parse_type(record: Record) -> str | None:
+    name = record.get("type", str, "text")
+    if name not in (*SLOT_TYPES, "text", "string"):
+        raise record.error(
+            f'type "{shortened(name)}" cannot be tracked. The types are text, {", ".join(SLOT_TYPES)}.'
+            + suggestion(name, SLOT_TYPES)
+        )
+    return name if name in SLOT_TYPES else None
+
+
+def _spell_option(record: Record, value: object) -> str:
+    if not isinstance(value, str | int | float):
+        raise record.error(f"the options should hold only text, but hold {kind_of(value)}.")
+    try:
+        option = value if isinstance(value, str) else json.dumps(value, allow_nan=False)
+    except ValueError:
+        raise record.error("an option is NaN, or too large a number.") from None
+    if not option.strip():
+        raise record.error("the slot has an empty option.")
+    _check_text(record, "an option", option, MAX_NAME_CHARACTERS)
+    return option
 
 
 def _parse_intent(record: Record, slot_names: list[str]) -> Intent:
     record.refuse_misspelt_keys(
         "name", "description", "is_transactional", "required_slots", "optional_slots", "result_slots"
     )
-    name = record.name("name")
+    name, description = _heading(record, "name")
     if name == NO_INTENT:
         raise record.error(f'"{NO_INTENT}" is reserved: it means that no intent is active.')
     required = record.texts("required_slots")
@@ -165,9 +211,24 @@ def _parse_intent(record: Record, slot_names: list[str]) -> Intent:
         ("allows", optional),
         ("returns", record.texts("result_slots")),
     ):
+        record.refuse_excess(f"slots that it {verb}", names, MAX_SLOTS)
         for slot in names:
             if slot not in slot_names:
                 hint = suggestion(str(slot), slot_names)
-                raise record.error(f'it {verb} slot "{slot}", which the service lacks.{hint}')
-    description = record.get("description", str, "")
+                raise record.error(f'it {verb} slot "{shortened(slot)}", which the service lacks.{hint}')
+    # A repeat says nothing new, and could not be written back as a key of "optional_slots".
+    required, optional = tuple(dict.fromkeys(required)), tuple(dict.fromkeys(optional))
     return Intent(name, description, record.get("is_transactional", bool, False), required, optional)
+
+
+def _heading(record: Record, name_key: str) -> tuple[str, str]:
+    name, description = record.name(name_key), record.get("description", str, "")
+    _check_text(record, "the name", name, MAX_NAME_CHARACTERS)
+    _check_text(record, "the description", description, MAX_DESCRIPTION_CHARACTERS)
+    return name, description
+
+
+def _check_text(record: Record, label: str, text: str, limit: int) -> None:
+    record.refuse_excess(f"characters in {label}", text, limit)
+    if _SURROGATE.search(text):
+        raise record.error(f"{label} holds a lone surrogate, which is half of a character.")
