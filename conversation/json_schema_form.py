@@ -1,11 +1,11 @@
 """Translates a JSON Schema or a tool definition into an SGD service with one intent."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import unquote
 
 from ..processing.errors import InputError, shortened
-from ..processing.limits import MAX_OPTIONS, MAX_SLOTS
+from ..processing.limits import MAX_JSON_SCHEMA_PARTS, MAX_OPTIONS, MAX_SLOTS
 from ..processing.record import Record
 from ..processing.schema import BOOLEAN_OPTIONS
 
@@ -23,16 +23,17 @@ _UNTRACKABLE = {
 _COMBINERS = ("allOf", "anyOf", "oneOf")
 
 
-def from_tool(record: Record) -> dict[str, Any]:
-    if (kind := record.get("type", str, "function")) not in ("function", "custom"):
+def from_tool(record: Record, parts_read: Iterator[int]) -> dict[str, Any]:
+    if (kind := record.get("type", str, "function").lower()) not in ("function", "custom"):
         raise record.error(f'a tool of type "{shortened(kind)}" has no parameters to track.')
     tool = Record(record.data.get("function", record.data), record.place)
     if not any(key in tool.data for key in PARAMETER_KEYS):
         tool.refuse_misspelt_keys(*PARAMETER_KEYS)
-    parameters = next((tool.data[key] for key in PARAMETER_KEYS if tool.data.get(key) is not None), {})
+    parameters: object = next((tool.data[key] for key in PARAMETER_KEYS if tool.data.get(key) is not None), {})
     hints = Record(tool.get("annotations", dict, {}), tool.place)
     return from_json_schema(
         Record(parameters, tool.place),
+        parts_read,
         tool.name("name"),
         tool.get("description", str, ""),
         is_transactional=not hints.get("readOnlyHint", bool, True),
@@ -40,8 +41,13 @@ def from_tool(record: Record) -> dict[str, Any]:
 
 
 def from_json_schema(
-    root: Record, name: str = "", description: str = "", is_transactional: bool = False
+    root: Record,
+    parts_read: Iterator[int],
+    name: str = "",
+    description: str = "",
+    is_transactional: bool = False,
 ) -> dict[str, Any]:
+    """`parts_read` counts across the services of one schema, whose references could multiply the work."""
     model = Record({**_follow(root, root), **root.data}, root.place) if "$ref" in root.data else root
     model.refuse_misspelt_keys("properties", "required", "description")
     _refuse_untrackable(model, _UNTRACKABLE | {key: f'"{key}" over whole objects' for key in _COMBINERS})
@@ -54,7 +60,7 @@ def from_json_schema(
     slots, fillable = [], []
     for key, body in properties.items():
         place = f'{model.place}: property "{shortened(key)}"'
-        notes, alternatives = _unfold(Record({} if body is True else body, place), root)
+        notes, alternatives = _unfold(Record({} if body is True else body, place), root, parts_read)
         slots.append({"name": key, "description": notes.data.get("description"), **_values(alternatives)})
         if not notes.get("readOnly", bool, False):
             fillable.append(key)
@@ -77,11 +83,15 @@ def _is_field(model: Record, key: str) -> bool:
     return isinstance(model.data[key], Mapping) and key not in ("$defs", "definitions")
 
 
-def _unfold(field: Record, root: Record) -> tuple[Record, list[Record]]:
+def _unfold(field: Record, root: Record, parts_read: Iterator[int]) -> tuple[Record, list[Record]]:
     """A property's keywords, the outermost winning, and the plain schemas that a value may match."""
     notes: dict[str, Any] = {}
     pending, alternatives = [field], []
     for steps, node in enumerate(pending):
+        if next(parts_read) >= MAX_JSON_SCHEMA_PARTS:
+            raise field.error(
+                f"more properties and alternatives than the limit of {MAX_JSON_SCHEMA_PARTS:,}."
+            )
         if steps > 2 * MAX_OPTIONS:
             raise field.error('its "$ref"s form a loop, or it has too many alternatives.')
         _refuse_untrackable(node, _UNTRACKABLE | {"properties": "a nested object"})

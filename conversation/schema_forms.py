@@ -1,6 +1,7 @@
 """Tells which form each service is written in, and has it translated into SGD's format."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import count
 from typing import Any
 
 from ..processing.errors import InputError, shortened
@@ -12,6 +13,7 @@ from .schema_size import refuse_large_data
 from .short_form import from_short_form
 
 _WRAPPERS = ("services", "tools", "functions")
+_JSON_SCHEMA_KEYS = ("properties", "$ref", "$schema", "anyOf", "oneOf", "allOf")
 _SHORT_KEYS = {"options", "values", "choices", "enum", "ask_only", "read_only", "required", "requires"}
 _SHORT_KEYS |= {"optional", "transactional"}
 
@@ -24,7 +26,10 @@ def parse_any_form(documents: list[Any], source: str) -> Schema:
         raise InputError(f"{source}: the schema is empty.")
     Record({}, source).refuse_excess("services", items, MAX_SERVICES)
     among_tools = any(_has(item, "function", *PARAMETER_KEYS) for item in items)
-    services = (_translated(item, source, number, among_tools) for number, item in enumerate(items, 1))
+    parts_read = count()
+    services = (
+        _translated(item, source, number, among_tools, parts_read) for number, item in enumerate(items, 1)
+    )
     # Measured again, because references and slots that every intent takes multiply in translation.
     return parse_schema(refuse_large_data(services, source), source)
 
@@ -54,7 +59,9 @@ def _unwrapped(services: object, source: str) -> list[Any]:
     return list(services)
 
 
-def _translated(item: Any, source: str, number: int, among_tools: bool) -> Mapping[str, Any]:
+def _translated(
+    item: Any, source: str, number: int, among_tools: bool, parts_read: Iterator[int]
+) -> Mapping[str, Any]:
     if callable(export := getattr(item, "model_json_schema", None)):
         item = export()
     data = Record(item, f"{source}: service {number}").data
@@ -66,13 +73,10 @@ def _translated(item: Any, source: str, number: int, among_tools: bool) -> Mappi
         return data
     if _has(data, "slots", "intents", "service", "service_name"):
         return from_short_form(record)
-    if _has(data, "properties", "$ref", "$schema", "anyOf", "oneOf", "allOf") or data.get("type") in (
-        "object",
-        "array",
-    ):
-        return from_json_schema(record, record.get("name", str, ""))
+    if _has(data, *_JSON_SCHEMA_KEYS) or data.get("type") in ("object", "array"):
+        return from_json_schema(record, parts_read, record.get("name", str, ""))
     if among_tools or "type" in data:
-        return from_tool(Record(data, f"{source}: tool {which}"))
+        return from_tool(Record(data, f"{source}: tool {which}"), parts_read)
     return from_short_form(record)
 
 

@@ -147,7 +147,10 @@ def _items(record: Record, key: str) -> list[Any]:
 
 
 def _listed(intent: Record, *keys: str) -> list[str]:
-    return [name for key in keys for name in Record({key: _items(intent, key)}, intent.place).texts(key)]
+    lists = Record({key: _items(intent, key) for key in keys}, intent.place)
+    for key in keys:
+        lists.refuse_excess(f"{key} slots", lists.data[key], MAX_SLOTS)
+    return [name for key in keys for name in lists.texts(key)]
 
 
 def _respelt(record: Record, keys: _Keys) -> Record:

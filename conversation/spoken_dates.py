@@ -80,8 +80,8 @@ def _calendar_date(words: str, today: date) -> date | None:
     words = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", words).replace("-", " ")
     words = re.sub("(this|next|last) year$", lambda year: str(today.year + _STEPS[year[1]]), words)
     words = re.sub(r"^(\d\d?) ?([a-z]+)", r"\2 \1", words)
-    if (match := re.fullmatch(r"([a-z]+) ?(\d\d?)(?: (\d{4}))?", words)) and (month := _month(match[1])):
-        return _in_year(match[3], month, int(match[2]), today)
+    if (match := re.fullmatch(r"([a-z]+) ?(\d\d?)(?: (\d{4}))?", words)) and (named := _month(match[1])):
+        return _in_year(match[3], named, int(match[2]), today)
     return None
 
 

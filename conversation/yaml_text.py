@@ -1,5 +1,6 @@
 """Parses YAML with every scalar kept as typed, so that `no`, `007` and `12:30` stay text."""
 
+import re
 from typing import Any
 
 import yaml
@@ -8,6 +9,13 @@ from ..processing.errors import InputError, shortened
 from ..processing.limits import MAX_NESTING, MAX_SCHEMA_VALUES, MAX_YAML_ALIASES
 
 _Parser = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+# The usual causes of a syntax error, by what its line holds.
+_HINTS = {
+    r"^ *\t": " Indent with spaces, not tabs.",
+    "^```": " Remove the Markdown fence.",
+    "\xa0": " The line holds a no-break space.",
+    r": [^:{]*: ": ' Quote text that holds ": ".',
+}
 
 
 def parse_yaml(text: str, source: str) -> Any:
@@ -24,9 +32,8 @@ def parse_yaml_documents(text: str, source: str) -> list[Any]:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
-        hint = ' Quote text that holds ": ".' if "mapping values" in str(error.problem) else ""
-        if mark and text[mark.index : mark.index + 1] == "\t":
-            hint = " Indent with spaces, not tabs."
+        line_text = "".join(text.split("\n", mark.line + 1)[mark.line : mark.line + 1]) if mark else ""
+        hint = next((hint for sign, hint in _HINTS.items() if re.search(sign, line_text[:1000])), "")
         raise InputError(f"{source}: {place}not valid YAML: {error.problem}.{hint}") from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, text.find(chr(error.character))) + 1
@@ -48,6 +55,8 @@ class _Builder:
     def documents(self) -> list[Any]:
         documents = []
         while not isinstance(event := self._next_event(), yaml.StreamEndEvent):
+            if isinstance(event, yaml.DocumentStartEvent):
+                self._count(event, 2)  # its start and end cost as much to parse as two values
             if isinstance(event, yaml.NodeEvent) and (document := self._value(event, 1)) is not None:
                 documents.append(document)
         return documents

@@ -7,6 +7,8 @@ MAX_SCHEMA_VALUES = 300_000
 """Keys, scalars, lists and objects, with aliases and references expanded. An SGD service has about 200."""
 MAX_NESTING = 50
 MAX_YAML_ALIASES = 10_000
+MAX_JSON_SCHEMA_PARTS = 50_000
+"""Properties, the alternatives of their unions, and the references followed, in a whole schema."""
 
 MAX_SERVICES = 2_000
 MAX_SLOTS = 200

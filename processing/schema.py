@@ -137,10 +137,10 @@ def parse_schema(data: object, source: str = "schema") -> Schema:
 
 
 def _parse_service(record: Record) -> Service:
-    record.refuse_misspelt_keys("service_name", "description", "slots", "intents")
-    name, description = _heading(record, "service_name")
     record.refuse_excess("slots", record.get("slots", list, []), MAX_SLOTS)
     record.refuse_excess("intents", record.get("intents", list, []), MAX_INTENTS)
+    record.refuse_misspelt_keys("service_name", "description", "slots", "intents")
+    name, description = _heading(record, "service_name")
     slots = tuple(_parse_slot(slot) for slot in record.records("slots", "slot", "name"))
     slot_names = [slot.name for slot in slots]
     record.refuse_duplicates("slot", slot_names)
