@@ -29,7 +29,9 @@ def from_tool(record: Record, parts_read: Iterator[int]) -> dict[str, Any]:
     tool = Record(record.data.get("function", record.data), record.place)
     if not any(key in tool.data for key in PARAMETER_KEYS):
         tool.refuse_misspelt_keys(*PARAMETER_KEYS)
-    parameters: object = next((tool.data[key] for key in PARAMETER_KEYS if tool.data.get(key) is not None), {})
+    parameters: object = next(
+        (tool.data[key] for key in PARAMETER_KEYS if tool.data.get(key) is not None), {}
+    )
     hints = Record(tool.get("annotations", dict, {}), tool.place)
     return from_json_schema(
         Record(parameters, tool.place),
