@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ..corpora.settings import CorpusSettings
 from ..processing.errors import InputError
 
 
@@ -42,20 +43,10 @@ class ModelSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class DataSettings:
-    corpus: Literal["sgd", "files", "simulated"]
-    path: str | None = None
-    split: str = "train"
-    schema: str | None = None
-    credit: str | None = None
-    dialogues: int | None = None
+class DataSettings(CorpusSettings):
+    """The keys that name a corpus and select from it are those of `dast convert`: see docs/corpora.md."""
 
-    def __post_init__(self) -> None:
-        _positive(self, "dialogues")
-        needs = {"simulated": ["dialogues"], "files": ["path", "schema"]}.get(self.corpus, ["path"])
-        for name in needs:
-            if getattr(self, name) is None:
-                raise InputError(f'corpus "{self.corpus}" needs "{name}".')
+    credit: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
