@@ -16,8 +16,8 @@ class Verdict:
 
     service: str
     involved: bool  # if not, the verdict counts overall but in no group
-    slots: Sequence[float]  # one score for every slot judged
-    goals: Sequence[float]  # the scores of the slots that the reference fills
+    slots: Mapping[str, float]  # a score for every slot judged
+    goals: Mapping[str, float]  # the scores of the slots that the reference fills
     joint_is_defined: bool
     intent: float | None
     requested: float | None
@@ -49,8 +49,8 @@ def judge_frames(reference: Dialogue, prediction: Dialogue, schema: Schema | Non
             verdict = Verdict(
                 service,
                 involved=True,
-                slots=list(scores.values()),
-                goals=[score for slot, score in scores.items() if slot in expected.values],
+                slots=scores,
+                goals={slot: score for slot, score in scores.items() if slot in expected.values},
                 joint_is_defined=schema is None or bool(slots),
                 intent=_intent_score(expected, predicted),
                 requested=_requested_f1(expected, predicted),
@@ -81,8 +81,8 @@ def judge_turns(reference: Dialogue, prediction: Dialogue, schema: Schema | None
             verdict = Verdict(
                 service,
                 involved=involved,
-                slots=list(scores.values()),
-                goals=[scores[slot] for slot in expected.values],
+                slots=scores,
+                goals={slot: scores[slot] for slot in expected.values},
                 joint_is_defined=True,
                 intent=_intent_score(frame, predicted),
                 # An intent holds until it changes, but a request belongs to one turn.

@@ -11,13 +11,11 @@ from .pairing import Pair, check_services, pair_dialogues
 from .protocols import Unit, Verdict, judge_frames, judge_turns
 from .reading import Schema, ScoringError, quote, read_schema
 
-__all__ = ["PROTOCOLS", "ScoringError", "score"]
+__all__ = ["MATCHERS", "PROTOCOLS", "ScoringError", "joint_scores", "score"]
 
-_JUDGES_AND_MATCHERS = {
-    "sgd": (judge_frames, "fuzzy (difflib token sort ratio)"),
-    "exact": (judge_turns, "exact (ignoring case and outer spaces)"),
-}
-PROTOCOLS = tuple(_JUDGES_AND_MATCHERS)
+_JUDGES = {"sgd": judge_frames, "exact": judge_turns}
+MATCHERS = {"sgd": "fuzzy (difflib token sort ratio)", "exact": "exact (ignoring case and outer spaces)"}
+PROTOCOLS = tuple(_JUDGES)
 
 
 def score(
@@ -33,23 +31,14 @@ def score(
     """Score two lists of dialogues in SGD's format, matched by `dialogue_id`.
 
     The result holds `protocol`, `matcher`, `dialogues`, `count` and the five measures; the count and measures
-    again in `by_service`, `by_domain`, `seen` and `unseen`; and `notes` on any relaxation. A measure that is
-    undefined has no key. Input that cannot be scored raises `ScoringError`, whose message starts with
-    `reference_name` or `prediction_name` when the dialogues are at fault.
+    again in `by_service`, `by_domain`, `seen` and `unseen`; each slot's accuracy in `by_slot`; and `notes` on
+    any relaxation. A measure that is undefined has no key. Input that cannot be scored raises `ScoringError`,
+    whose message starts with `reference_name` or `prediction_name` when the dialogues are at fault.
     """
-    if protocol not in PROTOCOLS:
-        raise ScoringError(
-            f"unknown protocol {quote(str(protocol))}: use {' or '.join(map(quote, PROTOCOLS))}"
-        )
-    judge, matcher = _JUDGES_AND_MATCHERS[protocol]
     seen = None if seen_services is None else _read_seen(seen_services)
     services = None if schema is None else read_schema(schema)
-    pairs = pair_dialogues(references, predictions, reference_name, prediction_name)
-    if services is not None:
-        for reference, _ in pairs:
-            check_services(reference, services)
-
-    units = [unit for reference, prediction in pairs for unit in judge(reference, prediction, services)]
+    pairs, judged = _judge(references, predictions, protocol, services, reference_name, prediction_name)
+    units = [unit for dialogue in judged for unit in dialogue]
     left_out = _left_out(pairs, protocol, services)
 
     def by(group_of: Callable[[str], str]) -> dict[str, dict[str, float]]:
@@ -57,14 +46,49 @@ def score(
 
     return {
         "protocol": protocol,
-        "matcher": matcher,
+        "matcher": MATCHERS[protocol],
         "dialogues": len(pairs),
         **_measures(units, left_out),
         "by_service": by(lambda service: service),
         "by_domain": by(lambda service: service.partition("_")[0]),
+        "by_slot": _by_slot(units),
         **({} if seen is None else by(lambda service: "seen" if service in seen else "unseen")),
         "notes": [*left_out.values(), *(_ignored_by_sgd(pairs, services) if protocol == "sgd" else ())],
     }
+
+
+def joint_scores(
+    references: object,
+    predictions: object,
+    protocol: str,
+    schema: object,
+    reference_name: str,
+    prediction_name: str,
+) -> list[list[float]]:
+    """For each reference dialogue, the scores of its units. Their overall mean is joint goal accuracy."""
+    services = None if schema is None else read_schema(schema)
+    _, judged = _judge(references, predictions, protocol, services, reference_name, prediction_name)
+    return [_joint(units) for units in judged]
+
+
+def _judge(
+    references: object,
+    predictions: object,
+    protocol: str,
+    schema: Schema | None,
+    reference_name: str,
+    prediction_name: str,
+) -> tuple[list[Pair], list[list[Unit]]]:
+    """The paired dialogues, and the units of each."""
+    if protocol not in PROTOCOLS:
+        raise ScoringError(
+            f"unknown protocol {quote(str(protocol))}: use {' or '.join(map(quote, PROTOCOLS))}"
+        )
+    pairs = pair_dialogues(references, predictions, reference_name, prediction_name)
+    if schema is not None:
+        for reference, _ in pairs:
+            check_services(reference, schema)
+    return pairs, [list(_JUDGES[protocol](*pair, schema)) for pair in pairs]
 
 
 def _read_seen(seen_services: object) -> set[str]:
@@ -90,16 +114,36 @@ def _split(units: Iterable[Unit], group_of: Callable[[str], str]) -> dict[str, l
     return groups
 
 
+def _by_slot(units: Iterable[Unit]) -> dict[str, dict[str, float]]:
+    by_slot = {}
+    for service, shares in sorted(_split(units, lambda service: service).items()):
+        verdicts = [verdict for share in shares for verdict in share]
+        for slot in sorted({slot for verdict in verdicts for slot in verdict.slots}):
+            goals = [verdict.goals[slot] for verdict in verdicts if slot in verdict.goals]
+            by_slot[f"{service}/{slot}"] = {
+                "count": len(verdicts),
+                # A slot that no schema declares is judged only where it is filled; elsewhere it is right.
+                "slot_accuracy": fmean(verdict.slots.get(slot, 1.0) for verdict in verdicts),
+                "filled": len(goals),
+                **({"average_goal_accuracy": fmean(goals)} if goals else {}),
+            }
+    return by_slot
+
+
+def _joint(units: Iterable[Unit]) -> list[float]:
+    return [
+        prod(value for verdict in unit for value in verdict.slots.values())
+        for unit in units
+        if all(verdict.joint_is_defined for verdict in unit)
+    ]
+
+
 def _measures(units: Sequence[Unit], left_out: Collection[str]) -> dict[str, float]:
     verdicts = [verdict for unit in units for verdict in unit]
-    slots = [[value for verdict in unit for value in verdict.slots] for unit in units]
-    goals = [[value for verdict in unit for value in verdict.goals] for unit in units]
+    slots = [[value for verdict in unit for value in verdict.slots.values()] for unit in units]
+    goals = [[value for verdict in unit for value in verdict.goals.values()] for unit in units]
     samples = {
-        "joint_goal_accuracy": [
-            prod(scores)
-            for unit, scores in zip(units, slots, strict=True)
-            if all(verdict.joint_is_defined for verdict in unit)
-        ],
+        "joint_goal_accuracy": _joint(units),
         "average_goal_accuracy": [fmean(scores) for scores in goals if scores],
         "slot_accuracy": [fmean(scores) for scores in slots if scores],
         "intent_accuracy": [verdict.intent for verdict in verdicts if verdict.intent is not None],

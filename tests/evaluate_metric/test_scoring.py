@@ -3,6 +3,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
+from unittest.mock import ANY
 
 import pytest
 
@@ -81,6 +82,7 @@ def test_sgd_gives_every_measure_as_a_mean_over_frames() -> None:
         "requested_slots_f1": pytest.approx(5 / 6),
         "by_service": {FOOD: food, TAXI: taxi},
         "by_domain": {"Food": food, "Taxi": taxi},
+        "by_slot": ANY,
         "seen": food,
         "unseen": taxi,
         "notes": [],
@@ -293,3 +295,14 @@ def test_damaged_input_raises_nothing_but_scoring_errors(protocol: str) -> None:
         for replacement in damaged(value):
             with suppress(ScoringError):
                 score(**{**arguments, name: replacement}, protocol=protocol)
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("schema", [SCHEMA, None])
+def test_each_slot_is_scored_over_its_empty_turns_too(protocol: str, schema: Any) -> None:
+    reference = dialogue([frame(TAXI)], *[[frame(TAXI, to="home")]] * 2, [frame(TAXI)])
+    prediction = dialogue([frame(TAXI)], [frame(TAXI, to="home")], *[[frame(TAXI, when="six")]] * 2)
+    assert score_one(reference, prediction, protocol, schema=schema)["by_slot"] == {
+        "Taxi_1/to": {"count": 4, "slot_accuracy": 0.75, "filled": 2, "average_goal_accuracy": 0.5},
+        "Taxi_1/when": {"count": 4, "slot_accuracy": 0.5, "filled": 0},
+    }
