@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .processing.errors import InputError
-from .processing.state import ServiceState, State
+from .processing.state import Change, Evidence, ServiceState, State, Value
 
 if TYPE_CHECKING:
     from .conversation.conversation import Conversation
@@ -21,11 +21,14 @@ __all__ = [
     "BUNDLED_MODEL",
     "EXAMPLE_SCHEMA",
     "METRIC_PATH",
+    "Change",
     "Conversation",
+    "Evidence",
     "InputError",
     "ServiceState",
     "State",
     "Tracker",
+    "Value",
     "load",
     "register",
 ]

@@ -15,12 +15,8 @@ from .terminal import console, printable
 def compare(
     a: Annotated[str, typer.Argument(help="What `dast predict` wrote with one model.")],
     b: Annotated[str, typer.Argument(help="The same with another.")],
-    reference: Annotated[
-        str, typer.Option(metavar="REF", help="The labelled dialogues: a file or a folder.")
-    ],
-    schema: Annotated[
-        str | None, typer.Option(metavar="FILE", show_default="schema.json beside the reference")
-    ] = None,
+    reference: Annotated[str, typer.Option(metavar="REF", help="The labelled dialogues: a file or a folder.")],
+    schema: Annotated[str | None, typer.Option(metavar="FILE", show_default="schema.json beside the reference")] = None,
     protocol: Annotated[Literal["sgd", "exact"], typer.Option(help="As for `dast score`.")] = "sgd",
     seed: Annotated[int, typer.Option(min=0, help="Seeds the bootstrap.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,

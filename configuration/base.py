@@ -25,3 +25,7 @@ class TrackerConfig(PreTrainedConfig):
                 f"up to version {CHECKPOINT_FORMAT}. Upgrade dast."
             )
         super().__post_init__(**kwargs)
+
+    def packer_settings(self) -> dict[str, Any]:
+        """The processor's settings that have to agree with this config."""
+        return {}

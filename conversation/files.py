@@ -39,7 +39,10 @@ def read_json(path: FilePath) -> Any:
     return parse_json(read_text(path), str(path))
 
 
-def parse_json(text: str, source: str) -> Any:
+def parse_json(text: str, file: str, line: int | None = None) -> Any:
+    """`line` is given where `text` is that one line of the file."""
+    source = f"{file}: line {line}" if line else file
+
     def refuse_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(record := dict(pairs)) < len(pairs):
             repeated = shortened(Counter(key for key, _ in pairs).most_common(1)[0][0])
@@ -60,7 +63,7 @@ def parse_json(text: str, source: str) -> Any:
         raise
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{source}: line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}."
+            f"{file}: line {line or error.lineno}, column {error.colno}: not valid JSON: {error.msg}."
         ) from None
     except UnicodeEncodeError as error:
         context = shortened(error.object[max(error.start - 30, 0) : error.start + 1])

@@ -29,9 +29,7 @@ def from_tool(record: Record, parts_read: Iterator[int]) -> dict[str, Any]:
     tool = Record(record.data.get("function", record.data), record.place)
     if not any(key in tool.data for key in PARAMETER_KEYS):
         tool.refuse_misspelt_keys(*PARAMETER_KEYS)
-    parameters: object = next(
-        (tool.data[key] for key in PARAMETER_KEYS if tool.data.get(key) is not None), {}
-    )
+    parameters: object = next((tool.data[key] for key in PARAMETER_KEYS if tool.data.get(key) is not None), {})
     hints = Record(tool.get("annotations", dict, {}), tool.place)
     return from_json_schema(
         Record(parameters, tool.place),
@@ -91,9 +89,7 @@ def _unfold(field: Record, root: Record, parts_read: Iterator[int]) -> tuple[Rec
     pending, alternatives = [field], []
     for steps, node in enumerate(pending):
         if next(parts_read) >= MAX_JSON_SCHEMA_PARTS:
-            raise field.error(
-                f"more properties and alternatives than the limit of {MAX_JSON_SCHEMA_PARTS:,}."
-            )
+            raise field.error(f"more properties and alternatives than the limit of {MAX_JSON_SCHEMA_PARTS:,}.")
         if steps > 2 * MAX_OPTIONS:
             raise field.error('its "$ref"s form a loop, or it has too many alternatives.')
         _refuse_untrackable(node, _UNTRACKABLE | {"properties": "a nested object"})
@@ -124,9 +120,7 @@ def _values(alternatives: list[Record]) -> dict[str, Any]:
         if "enum" in node.data and not listed:
             raise node.error('"enum" is empty.')
         # YAML keeps a bare null as text.
-        options += [
-            value for value in listed if value is not None and (value, True) != ("null", "null" in types)
-        ]
+        options += [value for value in listed if value is not None and (value, True) != ("null", "null" in types)]
         types -= {"null"}
         if types == {"boolean"} and not listed:
             options += BOOLEAN_OPTIONS

@@ -29,9 +29,7 @@ def read_schema(source: SchemaSource) -> Schema:
         documents = [[source] if hasattr(source, "model_json_schema") else source]
         return _with_warning(parse_any_form(documents, "schema"), "schema")
     if "\n" in str(source):
-        raise InputError(
-            "schema: expected a path, but found lines of text. Read them with parse_schema_text."
-        )
+        raise InputError("schema: expected a path, but found lines of text. Read them with parse_schema_text.")
     text = read_text(source, MAX_SCHEMA_BYTES)
     return _with_warning(_parse_text(text, str(source), Path(source).suffix.lower()), str(source))
 

@@ -27,9 +27,7 @@ def parse_any_form(documents: list[Any], source: str) -> Schema:
     Record({}, source).refuse_excess("services", items, MAX_SERVICES)
     among_tools = any(_has(item, "function", *PARAMETER_KEYS) for item in items)
     parts_read = count()
-    services = (
-        _translated(item, source, number, among_tools, parts_read) for number, item in enumerate(items, 1)
-    )
+    services = (_translated(item, source, number, among_tools, parts_read) for number, item in enumerate(items, 1))
     # Measured again, because references and slots that every intent takes multiply in translation.
     return parse_schema(refuse_large_data(services, source), source)
 
@@ -53,15 +51,11 @@ def _unwrapped(services: object, source: str) -> list[Any]:
             for name, body in services.items()
         ]
     if not isinstance(services, list | tuple):
-        raise InputError(
-            f"{source}: expected a service or a list of services, but found {kind_of(services)}."
-        )
+        raise InputError(f"{source}: expected a service or a list of services, but found {kind_of(services)}.")
     return list(services)
 
 
-def _translated(
-    item: Any, source: str, number: int, among_tools: bool, parts_read: Iterator[int]
-) -> Mapping[str, Any]:
+def _translated(item: Any, source: str, number: int, among_tools: bool, parts_read: Iterator[int]) -> Mapping[str, Any]:
     if callable(export := getattr(item, "model_json_schema", None)):
         item = export()
     data = Record(item, f"{source}: service {number}").data
@@ -87,8 +81,7 @@ def _is_sgd(service: Mapping[str, Any]) -> bool:
         return False
     entries = [entry for part in parts for entry in part]
     return any(_has(entry, "is_categorical") for entry in entries) or (
-        "service_name" in service
-        and all(_has(entry, "name") and _SHORT_KEYS.isdisjoint(entry) for entry in entries)
+        "service_name" in service and all(_has(entry, "name") and _SHORT_KEYS.isdisjoint(entry) for entry in entries)
     )
 
 

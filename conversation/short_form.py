@@ -115,9 +115,7 @@ def _entries(service: Record, label: str, limit: int) -> dict[str, Record]:
             raise service.error(f"the name of each {label} should be text, but one is {kind_of(name)}.")
     service.refuse_duplicates(label, (name for name, _ in pairs))
     return {
-        name: Record(
-            {"body": {} if body in (None, "null") else body}, f'{service.place}: {label} "{shortened(name)}"'
-        )
+        name: Record({"body": {} if body in (None, "null") else body}, f'{service.place}: {label} "{shortened(name)}"')
         for name, body in pairs
     }
 

@@ -10,16 +10,12 @@ from .spoken_numbers import with_digits
 
 _FILLER = re.compile(r"\b(?:at|around|about|by|in|the|this|today|tomorrow|sharp|exactly|o'? ?clock)\b|ish\b")
 _PERIOD = re.compile(r"(?<![a-z])(?:[ap]\.? ?m\b\.?|(?:morning|afternoon|evening|tonight|night)\b)")
-_CLOCK = re.compile(
-    r"(?P<hour>\d\d?)(?:[:.h ]?(?P<minute>\d\d)(?::(?P<second>\d\d))?)?(?: ?(?:hours|hrs|h))?"
-)
+_CLOCK = re.compile(r"(?P<hour>\d\d?)(?:[:.h ]?(?P<minute>\d\d)(?::(?P<second>\d\d))?)?(?: ?(?:hours|hrs|h))?")
 _OFFSET = re.compile(
     r"(?:a )?(?P<minutes>half|quarter|\d\d?)(?: min(?:ute)?s?)? "
     r"(?P<way>past|after|to|before|till?) (?P<hour>\w+)"
 )
-_DELAY = re.compile(
-    r"(?:(?P<hours>\d+(?:\.\d+)?) ?(?:hours?|hrs?|h))?(?: ?(?:and )?(?P<minutes>\d+) ?min(?:ute)?s?)?"
-)
+_DELAY = re.compile(r"(?:(?P<hours>\d+(?:\.\d+)?) ?(?:hours?|hrs?|h))?(?: ?(?:and )?(?P<minutes>\d+) ?min(?:ute)?s?)?")
 _DELAY_IDIOMS = {
     r"\b(?:about|around) ": "",
     r"\b(?:half an|a half) hour": "30 minutes",

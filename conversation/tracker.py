@@ -1,6 +1,8 @@
 """A model with its processor: loading, saving and starting conversations."""
 
 import os
+from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +15,49 @@ from ..processing.errors import InputError
 from ..processing.processor import DastProcessor
 from ..tracking.trackers import TRACKERS, engine_for
 from .card import model_card
+from .clock import reference_in_zone
 from .conversation import Conversation
-from .files import FilePath, staged
+from .files import FilePath, read_json, staged
+from .review import Rules, Validator
+from .saving import conversation_from_dict
 from .schema_files import SchemaSource, read_schema
 
 
 class Tracker:
-    """Serves any number of conversations, over any schemas. Get one from `dast.load`."""
+    """Serves any number of conversations, over any schemas and on any threads. Get one from `dast.load`."""
 
     def __init__(self, model: Any, processor: Any) -> None:
         self.model = model.eval()
         self.processor = processor
         self._engine = engine_for(model, processor)
 
-    def start(self, schema: SchemaSource) -> Conversation:
-        """`schema` is the path of a JSON or YAML file, one service as a dict, or a list of services."""
-        return Conversation(self._engine.start(read_schema(schema)))
+    def start(
+        self,
+        schema: SchemaSource,
+        *,
+        threshold: float = 0.0,
+        validator: Validator | None = None,
+        reference_time: datetime | None = None,
+        timezone: str | None = None,
+    ) -> Conversation:
+        """
+        Args:
+            schema: The path of a JSON or YAML file, one service as a dict, or a list of services.
+            threshold: A new value with less confidence than this is held back.
+            validator: Called with a service's name, a slot's name and each new `Value`. Unless it returns
+                true, the slot keeps its old value.
+            reference_time: What "tomorrow" and "in two hours" are relative to. By default, now.
+            timezone: A name such as "Europe/London". By default, that of `reference_time` or of this machine.
+        """
+        if not 0 <= threshold <= 1:
+            raise InputError(f"the threshold should be from 0 to 1, but is {threshold}.")
+        rules = Rules(read_schema(schema), threshold, reference_in_zone(reference_time, timezone), validator)
+        return Conversation(self._engine, rules)
+
+    def resume(self, saved: FilePath | Mapping[str, Any], *, validator: Validator | None = None) -> Conversation:
+        """Goes on from the file that `Conversation.save` wrote, or from what `to_dict` gave."""
+        data, source = (saved, "conversation") if isinstance(saved, Mapping) else (read_json(saved), str(saved))
+        return Conversation(self._engine, *conversation_from_dict(data, source, validator))
 
     def save_pretrained(self, folder: FilePath, float16: bool = False) -> None:
         """Writes the model, the processor, their code and a model card.
@@ -37,9 +66,7 @@ class Tracker:
         """
         if Path(folder).is_file():
             raise InputError(f"{folder}: this is a file, and a checkpoint is a folder.")
-        weights = (
-            {name: tensor.half() for name, tensor in self.model.state_dict().items()} if float16 else None
-        )
+        weights = {name: tensor.half() for name, tensor in self.model.state_dict().items()} if float16 else None
         with staged(folder) as draft:
             self.model.save_pretrained(draft, state_dict=weights)
             self.processor.save_pretrained(draft)
@@ -54,20 +81,18 @@ def load(model: FilePath | None = None, device: str = "cpu") -> Tracker:
     try:
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         if config.model_type not in TRACKERS:
-            raise ValueError(
-                f'it is of type "{config.model_type}", and a tracker is one of: {", ".join(TRACKERS)}.'
-            )
+            raise ValueError(f'it is of type "{config.model_type}", and a tracker is one of: {", ".join(TRACKERS)}.')
         loaded, report = TRACKERS[config.model_type].model.from_pretrained(
             name, config=config, output_loading_info=True
         )
         if missing := sorted(report["missing_keys"]):
             raise ValueError(f"its weights lack {missing[0]}.")
+        # Without these, transformers would quietly build a processor with an empty vocabulary.
+        for file in ("tokenizer.json", "processor_config.json"):
+            if Path(name).exists() and not Path(name, file).is_file():
+                raise ValueError(f"it has no {file}.")
         processor = DastProcessor.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError, RuntimeError, SafetensorError, StrictDataclassError) as error:
-        what = (
-            "cannot load the model"
-            if Path(name).exists()
-            else "no such folder, and not loadable from the Hub"
-        )
+        what = "cannot load the model" if Path(name).exists() else "no such folder, and not loadable from the Hub"
         raise InputError(f"{name}: {what}: {' '.join(str(error).split())}") from error
     return Tracker(loaded.to(device), processor)  # type: ignore[arg-type]

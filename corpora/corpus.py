@@ -64,9 +64,7 @@ def check_labels(dialogue: Dialogue, schema: Schema, source: str) -> None:
 
     place = f'{source}: dialogue "{dialogue.dialogue_id}"'
     if not any(frame.state for turn in dialogue.turns if turn.speaker == "USER" for frame in turn.frames):
-        raise InputError(
-            f"{place}: no user turn has a frame with a state, so there is nothing to learn or score."
-        )
+        raise InputError(f"{place}: no user turn has a frame with a state, so there is nothing to learn or score.")
     for number, turn in enumerate(dialogue.turns, 1):
         here = f"{place}: turn {number}"
         for frame in turn.frames:
@@ -76,8 +74,6 @@ def check_labels(dialogue: Dialogue, schema: Schema, source: str) -> None:
             service = schema[frame.service]
             slots = [slot.name for slot in service.slots]
             if service.intents:
-                require(
-                    here, "intent", frame.state.active_intent, [NO_INTENT, *(i.name for i in service.intents)]
-                )
+                require(here, "intent", frame.state.active_intent, [NO_INTENT, *(i.name for i in service.intents)])
             for slot in (*frame.state.requested_slots, *frame.state.slot_values):
                 require(here, "slot", slot, slots)

@@ -10,9 +10,7 @@ from ..processing.dialogue import Dialogue, parse_dialogue
 from ..processing.record import Record
 
 # The turns are JSON text, because Arrow would give every state the slots of all the others.
-_FEATURES = Features(
-    {"dialogue_id": Value("string"), "services": List(Value("string")), "turns": Value("string")}
-)
+_FEATURES = Features({"dialogue_id": Value("string"), "services": List(Value("string")), "turns": Value("string")})
 
 
 def to_dataset(dialogues: Iterable[Dialogue]) -> Dataset:

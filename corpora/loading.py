@@ -51,15 +51,11 @@ def _read_published(root: Path, settings: CorpusSettings) -> Corpus:
 
 def _check_layout(root: Path, kind: str) -> None:
     if not root.is_dir():
-        raise InputError(
-            f'{root}: no such folder. Corpus "{kind}" is read from the folder of all its splits.'
-        )
+        raise InputError(f'{root}: no such folder. Corpus "{kind}" is read from the folder of all its splits.')
     found = [name for name, files in _LAYOUTS.items() if any(any(root.glob(file)) for file in files)]
     if kind in found:
         return
     hint = f' It looks like corpus "{found[-1]}".' if found else ""
     if any(root.glob("dialogues*.json")):
         hint = " It looks like one split: give the folder above it."
-    raise InputError(
-        f'{root}: this is not corpus "{kind}": the folder has no {" or ".join(_LAYOUTS[kind])}.{hint}'
-    )
+    raise InputError(f'{root}: this is not corpus "{kind}": the folder has no {" or ".join(_LAYOUTS[kind])}.{hint}')

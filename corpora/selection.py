@@ -41,8 +41,7 @@ def _hold_out(corpus: Corpus, domain: str, share: float, seed: int) -> Corpus:
     dropped = set(involved[count:])
     corpus = replace(
         corpus,
-        credit=f"{corpus.credit}, {domain} held out"
-        + (f" but for {count} of its dialogues" if count else ""),
+        credit=f"{corpus.credit}, {domain} held out" + (f" but for {count} of its dialogues" if count else ""),
         dialogues=[dialogue for dialogue in corpus.dialogues if dialogue.dialogue_id not in dropped],
     )
     # Left in the schema, an unseen domain would still be trained on, as a distractor.
@@ -70,8 +69,7 @@ def _one_domain(corpus: Corpus, domain: str, denominator: Denominator) -> Corpus
 def _with_services(corpus: Corpus, names: Collection[str]) -> Corpus:
     positions = [at for at, name in enumerate(corpus.schema.names) if name in names]
     schema, *rewordings = (
-        Schema(tuple(wording.services[at] for at in positions))
-        for wording in (corpus.schema, *corpus.rewordings)
+        Schema(tuple(wording.services[at] for at in positions)) for wording in (corpus.schema, *corpus.rewordings)
     )
     known = {name: values for name, values in corpus.known_values.items() if name in names}
     return replace(corpus, schema=schema, rewordings=tuple(rewordings), known_values=known)

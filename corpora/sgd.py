@@ -12,6 +12,7 @@ from ..processing.errors import InputError
 from ..processing.record import Record, kind_of, records
 from ..processing.schema import Schema
 from .corpus import Corpus, check_labels
+from .messages import focused, is_json_lines, read_messages
 
 _CREDIT = (
     "[Schema-Guided Dialogue](https://github.com/google-research-datasets/dstc8-schema-guided-dialogue) "
@@ -23,13 +24,11 @@ def read_dialogue_files(path: FilePath) -> Iterator[tuple[str, list[Any]]]:
     """The name and the unparsed dialogues of a file, or of each dialogues_*.json in a folder."""
     files = [Path(path)]
     if Path(path).is_dir():
-        files = sorted(
-            f for f in Path(path).iterdir() if re.fullmatch(r"dialogues.*\.json", f.name, re.IGNORECASE)
-        )
+        files = sorted(f for f in Path(path).iterdir() if re.fullmatch(r"dialogues.*\.json", f.name, re.IGNORECASE))
         if not files:
             raise InputError(f"{path}: the folder has no dialogues_*.json files.")
     for file in files:
-        data = read_json(file)
+        data = list(read_messages(file)) if is_json_lines(file) else read_json(file)
         if isinstance(data, Mapping):
             data = data.get("dialogues", [data])
         if not isinstance(data, list):
@@ -42,9 +41,13 @@ def read_dialogues(path: FilePath, labelled_for: Schema | None = None) -> list[D
     dialogues = []
     for file, items in read_dialogue_files(path):
         for record in records(items, file, "dialogue", "dialogue_id"):
-            dialogues.append(parse_dialogue(record))
+            dialogue = parse_dialogue(record)
             if labelled_for:
-                check_labels(dialogues[-1], labelled_for, file)
+                check_labels(dialogue, labelled_for, file)
+                if is_json_lines(file):
+                    dialogue = focused(dialogue)
+                    check_labels(dialogue, labelled_for, file)
+            dialogues.append(dialogue)
     if not dialogues:
         raise InputError(f"{path}: there are no dialogues.")
     Record({}, str(path)).refuse_duplicates("dialogue_id", (dialogue.dialogue_id for dialogue in dialogues))
@@ -60,10 +63,14 @@ def read_sgd(root: Path, split: str) -> Corpus:
     for path in sorted(root.glob(f"sgd_x/data/v*/{split}/schema.json")):
         rewordings.append(read_schema(path))
         if _shape(rewordings[-1]) != _shape(schema):
-            raise InputError(
-                f"{path}: its services, slots and intents do not pair up with those of {root / split}."
-            )
+            raise InputError(f"{path}: its services, slots and intents do not pair up with those of {root / split}.")
     return Corpus(_CREDIT, schema, read_dialogues(root / split, schema), tuple(rewordings))
+
+
+def schema_beside(path: FilePath) -> Path | None:
+    """The schema.json in a folder of dialogues, or beside a file of them."""
+    candidate = (Path(path) if Path(path).is_dir() else Path(path).parent) / "schema.json"
+    return candidate if candidate.is_file() else None
 
 
 def _shape(schema: Schema) -> list[tuple[int, int]]:

@@ -12,8 +12,7 @@ from .corpus import Corpus, checked, require_split, text_pair
 from .settings import Language, SlotKind
 
 _CREDIT = (
-    "[WoZ 2.0](https://github.com/nmrksic/neural-belief-tracker) (Wen et al. 2017, Mrkšić et al. 2017), "
-    "Apache-2.0"
+    "[WoZ 2.0](https://github.com/nmrksic/neural-belief-tracker) (Wen et al. 2017, Mrkšić et al. 2017), Apache-2.0"
 )
 _SERVICE, _INTENT = "restaurant", "find_restaurant"
 _SPLITS = {"train": "train", "dev": "validate", "test": "test"}
@@ -37,9 +36,7 @@ def read_woz(root: Path, split: str, language: Language = "en", slots: SlotKind 
     """`root` is the publisher's repository, or a folder that holds both the dialogues and the ontology."""
     folder = root / "data" / "woz" if (root / "data" / "woz").is_dir() else root
     files = {name: folder / f"woz_{stem}_{language}.json" for name, stem in _SPLITS.items()}
-    require_split(
-        folder / f"woz_*_{language}.json", split, [s for s, file in files.items() if file.is_file()]
-    )
+    require_split(folder / f"woz_*_{language}.json", split, [s for s, file in files.items() if file.is_file()])
     schema = _read_ontology(folder, language, slots)
     file, items = str(files[split]), read_json(files[split])
     if not isinstance(items, list):

@@ -26,11 +26,7 @@ def compare(
 ) -> dict[str, Any]:
     """The difference is `a` minus `b`. Dialogues are the samples, as an error carries into later turns."""
     scores_a, scores_b = (
-        [
-            scores
-            for scores in joint_scores(references, side, protocol, schema, reference_name, name)
-            if scores
-        ]
+        [scores for scores in joint_scores(references, side, protocol, schema, reference_name, name) if scores]
         for side, name in zip((a, b), names, strict=True)
     )
     if len(scores_a) < 2:

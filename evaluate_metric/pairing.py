@@ -8,9 +8,7 @@ from .reading import Dialogue, Schema, ScoringError, quote, read_dialogues
 Pair = tuple[Dialogue, Dialogue]  # the reference, then the prediction
 
 
-def pair_dialogues(
-    references: object, predictions: object, reference_name: str, prediction_name: str
-) -> list[Pair]:
+def pair_dialogues(references: object, predictions: object, reference_name: str, prediction_name: str) -> list[Pair]:
     expected = read_dialogues(references, reference_name)
     if not expected:
         raise ScoringError(f"{reference_name}: there are no dialogues to score")

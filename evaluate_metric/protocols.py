@@ -37,9 +37,7 @@ def judge_frames(reference: Dialogue, prediction: Dialogue, schema: Schema | Non
                     'The "sgd" protocol needs one for every reference frame'
                 )
             if schema is None:
-                slots: Mapping[str, bool] = dict.fromkeys(
-                    sorted({*expected.values, *predicted.values}), False
-                )
+                slots: Mapping[str, bool] = dict.fromkeys(sorted({*expected.values, *predicted.values}), False)
             else:
                 slots = schema[service]
             scores = {
@@ -92,9 +90,7 @@ def judge_turns(reference: Dialogue, prediction: Dialogue, schema: Schema | None
         yield unit
 
 
-def _slot_score(
-    slot: str, expected: State, predicted: State, match: Callable[[Sequence[str], str], float]
-) -> float:
+def _slot_score(slot: str, expected: State, predicted: State, match: Callable[[Sequence[str], str], float]) -> float:
     if slot in expected.values and slot in predicted.values:
         return match(expected.values[slot], predicted.values[slot][0])
     return float(slot not in expected.values and slot not in predicted.values)

@@ -60,9 +60,7 @@ def read_dialogues(dialogues: object, source: str) -> dict[str, Dialogue]:
     for number, dialogue in enumerate(_expect(dialogues, list, f"{source}: the top level"), 1):
         position = f"{source}: dialogue number {number}"
         identifier = _expect(dialogue, dict, position).get("dialogue_id")
-        identifier = (
-            str(identifier) if type(identifier) is int else _field(dialogue, "dialogue_id", str, position)
-        )
+        identifier = str(identifier) if type(identifier) is int else _field(dialogue, "dialogue_id", str, position)
         place = f"{source}: dialogue {quote(identifier)}"
         if identifier in by_id:
             raise ScoringError(f"{place}: appears more than once")
@@ -93,9 +91,7 @@ def _read_dialogue(dialogue: dict[str, Any], place: str) -> Dialogue:
     ]
     listed = _optional_strings(dialogue, "services", place) or ()
     # MultiWOZ 2.2 pads every turn with a blank frame for each service that the dialogue does not list.
-    framed = {
-        name for turn in turns for name, state in turn.frames.items() if not (listed and state.is_blank)
-    }
+    framed = {name for turn in turns for name, state in turn.frames.items() if not (listed and state.is_blank)}
     return Dialogue(place, turns, frozenset(framed.union(listed)))
 
 

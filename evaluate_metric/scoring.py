@@ -81,9 +81,7 @@ def _judge(
 ) -> tuple[list[Pair], list[list[Unit]]]:
     """The paired dialogues, and the units of each."""
     if protocol not in PROTOCOLS:
-        raise ScoringError(
-            f"unknown protocol {quote(str(protocol))}: use {' or '.join(map(quote, PROTOCOLS))}"
-        )
+        raise ScoringError(f"unknown protocol {quote(str(protocol))}: use {' or '.join(map(quote, PROTOCOLS))}")
     pairs = pair_dialogues(references, predictions, reference_name, prediction_name)
     if schema is not None:
         for reference, _ in pairs:
@@ -96,9 +94,7 @@ def _read_seen(seen_services: object) -> set[str]:
         names = list(seen_services)
         if all(isinstance(name, str) for name in names):
             return set(names)
-    raise ScoringError(
-        f"seen_services should be a list of service names, but is {reprlib.repr(seen_services)}"
-    )
+    raise ScoringError(f"seen_services should be a list of service names, but is {reprlib.repr(seen_services)}")
 
 
 def _split(units: Iterable[Unit], group_of: Callable[[str], str]) -> dict[str, list[Unit]]:

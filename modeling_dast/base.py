@@ -22,6 +22,7 @@ class TrackerModel(PreTrainedModel):
     """Maps tensors to tensors. With `labels`, the output holds the mean `loss` per user turn."""
 
     config_class: Any = TrackerConfig
+    encoder: Any
     _supports_sdpa = True
 
     @classmethod
@@ -36,7 +37,20 @@ class TrackerModel(PreTrainedModel):
         for child in model.children():
             if isinstance(child, PreTrainedModel):
                 child.load_state_dict(weights)
-        return model
+        return model.train()
+
+    def frozen_modules(self) -> list[nn.Module]:
+        """The parts that training leaves alone, and that never use dropout."""
+        return []
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        for module in self.frozen_modules():
+            module.eval().requires_grad_(False)
+        return self
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.encoder.get_input_embeddings()
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:

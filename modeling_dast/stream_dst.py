@@ -58,15 +58,14 @@ class StreamDST(TrackerModel):
         super().__init__(config)
         hidden = config.encoder_config.hidden_size
         self.encoder = build_encoder(config)
+        if not hasattr(getattr(self.encoder, "encoder", None), "layer"):
+            raise ValueError("StreamDST needs an encoder whose layers are laid out as BERT's and RoBERTa's are.")
         self.query_role = Correction(ROLE_FEATURES, hidden)
         self.query_standing = Correction(3, hidden)
         self.query_match = nn.Linear(STEP_FEATURES, hidden, bias=False)
         self.router = Router(hidden)
         self.heads = Heads(hidden, config.window, config.max_value_tokens)
         self.post_init()
-
-    def get_input_embeddings(self) -> nn.Module:
-        return self.encoder.get_input_embeddings()
 
     def forward(
         self,
@@ -89,18 +88,12 @@ class StreamDST(TrackerModel):
         config = self.config
         schema_cache = schema_cache or SchemaCache()
         reading = self._read(turns, user_steps.shape[1], cache)
-        status = (
-            cache.status
-            if cache
-            else user_steps.new_full((len(user_steps), len(services)), NEW, dtype=torch.long)
-        )
+        status = cache.status if cache else user_steps.new_full((len(user_steps), len(services)), NEW, dtype=torch.long)
         if in_play is None and len(services) == 1:
             in_play = user_steps[..., None]
         elif in_play is None:
             routes = self._route(reading, topics, schema_cache)
-            in_play = choose_services(
-                routes, status, user_steps, config.continue_threshold, config.open_threshold
-            )
+            in_play = choose_services(routes, status, user_steps, config.continue_threshold, config.open_threshold)
         status = statuses(status, in_play, user_steps)
         before = status[:, :-1]
         told = torch.zeros_like(in_play) if told is None else told[:, None, None].expand_as(in_play)
@@ -125,9 +118,7 @@ class StreamDST(TrackerModel):
                 probabilities[index] = self._probabilities(scores, steps, reading.history.tokens, service)
             else:
                 losses.append(
-                    service_loss(
-                        scores, labels["services"][index], steps, turns["step_ids"], service["option_slots"]
-                    )
+                    service_loss(scores, labels["services"][index], steps, turns["step_ids"], service["option_slots"])
                 )
 
         if labels is not None:
@@ -136,9 +127,7 @@ class StreamDST(TrackerModel):
             return StreamDSTOutput(loss=torch.stack(losses).sum() / user_steps.sum())
         oldest = reading.steps.stop - config.window + 1
         queries = {
-            i: memory.since(oldest)
-            for i, memory in queries.items()
-            if memory.tokens["step_ids"].max() >= oldest
+            i: memory.since(oldest) for i, memory in queries.items() if memory.tokens["step_ids"].max() >= oldest
         }
         cache = HistoryCache(reading.steps.stop, reading.history.since(oldest), queries, status[:, -1])
         return StreamDSTOutput(services=probabilities, cache=cache)
@@ -180,14 +169,10 @@ class StreamDST(TrackerModel):
 
         history = reading.history
         with self._full_precision(), torch.no_grad():
-            matches = match_service(
-                reading.words, history.tokens, reading.turns, reading.steps, service, elements
-            )
+            matches = match_service(reading.words, history.tokens, reading.turns, reading.steps, service, elements)
         features = matches.steps[at]
         seeds = elements.pooling[: len(service["roles"])] @ elements.words + self.query_match(features)
-        seeds = seeds + 0.1 * (
-            self.query_role(service["roles"]) + self.query_standing(standing[at])[:, :, None]
-        )
+        seeds = seeds + 0.1 * (self.query_role(service["roles"]) + self.query_standing(standing[at])[:, :, None])
         queries, written = encode_queries(
             self.encoder, seeds, steps, elements, history, 1.5 * matches.slots.mT, past, self.config.window
         )
@@ -217,7 +202,8 @@ class StreamDST(TrackerModel):
             "requested": scores.requested.sigmoid(),  # slots
             "operations": scores.operations.exp(),  # slots, 3
             "options": scores.options.exp().sum(3),  # options
-            "span_starts": places[rows, starts],  # slots, candidates, (step, position)
+            "option_places": places[rows[..., 0], scores.options.argmax(3)],  # options, (step, position)
+            "span_places": places[rows, starts],  # slots, candidates, (step, position)
             "spans": scores.spans(starts).exp()
             * ~service["is_categorical"][:, None, None],  # slots, candidates, lengths
         }

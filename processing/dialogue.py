@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from .limits import MAX_UTTERANCE_CHARACTERS
 from .record import Record
 from .schema import NO_INTENT
 
@@ -59,9 +60,7 @@ class Frame:
         if self.spans:
             frame["slots"] = [{"slot": s.slot, "start": s.start, "exclusive_end": s.end} for s in self.spans]
         if self.actions:
-            frame["actions"] = [
-                {"act": a.act, "slot": a.slot, "values": list(a.values)} for a in self.actions
-            ]
+            frame["actions"] = [{"act": a.act, "slot": a.slot, "values": list(a.values)} for a in self.actions]
         if self.state:
             frame["state"] = self.state.to_dict()
         return frame
@@ -103,7 +102,16 @@ def parse_dialogue(record: Record) -> Dialogue:
 
 def parse_message(record: Record) -> Turn:
     """Read one chat message, which has a `role` and a `content`."""
-    return Turn(_parse_speaker(record, "role"), record.get("content", str))
+    return Turn(_parse_speaker(record, "role"), _parse_utterance(record, "content"))
+
+
+def _parse_utterance(record: Record, key: str) -> str:
+    utterance = record.get(key, str)
+    if len(utterance) > MAX_UTTERANCE_CHARACTERS:
+        raise record.error(
+            f"the utterance has {len(utterance):,} characters, and the limit is {MAX_UTTERANCE_CHARACTERS:,}."
+        )
+    return utterance
 
 
 def _parse_speaker(record: Record, key: str) -> Speaker:
@@ -116,7 +124,7 @@ def _parse_speaker(record: Record, key: str) -> Speaker:
 def _parse_turn(record: Record) -> Turn:
     frames = tuple(_parse_frame(frame) for frame in record.records("frames", "frame", "service"))
     record.refuse_duplicates("frame for service", (frame.service for frame in frames))
-    return Turn(_parse_speaker(record, "speaker"), record.get("utterance", str), frames)
+    return Turn(_parse_speaker(record, "speaker"), _parse_utterance(record, "utterance"), frames)
 
 
 def _parse_frame(record: Record) -> Frame:

@@ -10,13 +10,15 @@ from ..remote_code import ENTRY_MODULE, write_code
 from .dialogue import Turn, parse_message
 from .errors import InputError
 from .packer import Packer
+from .published.da_dst import DADSTPacker
+from .published.sm_dst import SMDSTPacker
 from .record import Record
 from .schema import Schema, parse_schema
 from .state import State
 from .stream.packer import StreamPacker
 from .wordpieces import WordPieces
 
-_PACKERS: dict[str, Any] = {"stream-dst": StreamPacker}
+_PACKERS: dict[str, Any] = {"da-dst": DADSTPacker, "sm-dst": SMDSTPacker, "stream-dst": StreamPacker}
 
 
 class DastProcessor(ProcessorMixin):
@@ -49,9 +51,7 @@ class DastProcessor(ProcessorMixin):
             raise InputError("input: there is no user turn to track.")
         return self.packer.pack(parsed_schema, parsed_turns)
 
-    def decode(
-        self, outputs: Mapping[str, Any], schema: Any, turns: Sequence[Mapping[str, str]]
-    ) -> list[State]:
+    def decode(self, outputs: Mapping[str, Any], schema: Any, turns: Sequence[Mapping[str, str]]) -> list[State]:
         """The state after each user turn, from the model's outputs for the same `schema` and `turns`."""
         return self.packer.decode(outputs, *parse_conversation({"schema": schema, "turns": turns}))
 

@@ -144,9 +144,7 @@ def _parse_service(record: Record) -> Service:
     slots = tuple(_parse_slot(slot) for slot in record.records("slots", "slot", "name"))
     slot_names = [slot.name for slot in slots]
     record.refuse_duplicates("slot", slot_names)
-    intents = tuple(
-        _parse_intent(intent, slot_names) for intent in record.records("intents", "intent", "name")
-    )
+    intents = tuple(_parse_intent(intent, slot_names) for intent in record.records("intents", "intent", "name"))
     record.refuse_duplicates("intent", (intent.name for intent in intents))
     if not slots and not intents:
         raise record.error("the service has no slots and no intents, so there is nothing to track.")

@@ -6,6 +6,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+# The label that torch's losses skip.
+IGNORE = -100
+
 
 def padded(rows: Sequence[Sequence[int]], fill: int) -> Tensor:
     """A long tensor of shape (rows, longest row), at least one column wide."""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import warnings
 from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
@@ -28,12 +29,17 @@ class WordPieces:
     def ids(self, text: str) -> list[int]:
         return [piece.id for piece in self.split(text)]
 
+    def limited(self, text: str, limit: int, place: str) -> list[int]:
+        """The ids of a text from the schema: at least one, and at most `limit`, with a warning if it has more."""
+        ids = self.ids(text)
+        if len(ids) > limit:
+            warnings.warn(f"{place}: only the first {limit} of its {len(ids)} word pieces are read.", stacklevel=2)
+        return ids[:limit] or [self.sep_id]
+
     def split(self, text: str) -> list[Piece]:
         # The space gives the first word its mid-sentence form in byte-level vocabularies.
         # Each lone surrogate, which the tokenizer refuses, becomes one "?", so offsets hold.
-        encoding = self._backend.encode(
-            " " + text.encode(errors="replace").decode(), add_special_tokens=False
-        )
+        encoding = self._backend.encode(" " + text.encode(errors="replace").decode(), add_special_tokens=False)
         spans = [(max(start - 1, 0), end - 1) for start, end in encoding.offsets]
         words = encoding.word_ids
         pieces = []

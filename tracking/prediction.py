@@ -1,15 +1,21 @@
 """Predicts the states of a whole dialogue, as frames in SGD's format."""
 
-from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
-from ..processing.dialogue import Dialogue, Frame, LabelledState, Turn
+from ..processing.dialogue import Dialogue, Frame, Turn
 from ..processing.errors import InputError, suggestion
+from ..processing.packer import Hints
 from ..processing.schema import Schema
 from ..processing.state import ServiceState
 from .session import Engine
 
 ServiceMode = Literal["auto", "listed", "gold"]
+
+
+class Prediction(NamedTuple):
+    dialogue: dict[str, Any]
+    cut_turns: int
+    """At how many user turns the tracker cut its input."""
 
 
 def services_to_load(dialogue: Dialogue, schema: Schema, mode: ServiceMode, source: str = "input") -> Schema:
@@ -20,36 +26,41 @@ def services_to_load(dialogue: Dialogue, schema: Schema, mode: ServiceMode, sour
     framed = [frame.service for turn in dialogue.turns if turn.speaker == "USER" for frame in turn.frames]
     names = sorted(set(framed if mode == "gold" else dialogue.services))
     if not names:
-        wanted = "a frame on its user turns" if mode == "gold" else 'a "services" list'
+        wanted = "frames on its user turns" if mode == "gold" else 'a "services" list'
         raise InputError(f'{place}: with services "{mode}" it needs {wanted}. Use "auto" for plain text.')
     for name in names:
         if name not in schema.names:
-            raise InputError(
-                f'{place}: the schema lacks its service "{name}".{suggestion(name, schema.names)}'
-            )
+            raise InputError(f'{place}: the schema lacks its service "{name}".{suggestion(name, schema.names)}')
     return Schema(tuple(schema[name] for name in names))
 
 
-def predict_dialogue(engine: Engine, dialogue: Dialogue, schema: Schema, mode: ServiceMode) -> Dialogue:
-    """The dialogue, with predicted frames in place of any that it had."""
-    gold = mode == "gold"
-    # The tracker never sees a label, other than the services' names when asked to.
-    bare = [
-        replace(turn, frames=tuple(Frame(frame.service) for frame in turn.frames if gold))
-        for turn in dialogue.turns
-    ]
-    states = iter(engine.start(services_to_load(dialogue, schema, mode)).advance(bare, gold_services=gold))
-    turns = []
-    for turn in bare:
-        frames: tuple[Frame, ...] = ()
+def predict_dialogue(
+    engine: Engine, dialogue: Dialogue, schema: Schema, mode: ServiceMode, system_acts: bool = False
+) -> Prediction:
+    hints = Hints(mode == "gold", system_acts)
+    session = engine.start(services_to_load(dialogue, schema, mode), hints)
+    states = session.advance([_without_labels(turn, hints) for turn in dialogue.turns])
+    remaining, turns = iter(states), []
+    for turn in dialogue.turns:
+        frames = []
         if turn.speaker == "USER":
-            state = next(states)
-            names = [frame.service for frame in turn.frames] if gold else list(state.services)
-            frames = tuple(Frame(name, _as_label(state[name])) for name in names)
-        turns.append(Turn(turn.speaker, turn.utterance, frames))
-    return replace(dialogue, turns=tuple(turns))
+            state = next(remaining)
+            names = [frame.service for frame in turn.frames] if hints.gold_services else state.services
+            frames = [{"service": name, "state": _in_sgd_format(state[name], engine)} for name in names]
+        turns.append({"speaker": turn.speaker, "utterance": turn.utterance, "frames": frames})
+    predicted = {"dialogue_id": dialogue.dialogue_id, "services": list(dialogue.services), "turns": turns}
+    return Prediction(predicted, sum(bool(state.warnings) for state in states))
 
 
-def _as_label(state: ServiceState) -> LabelledState:
-    values = {slot: (value,) for slot, value in state.slot_values.items()}
-    return LabelledState(state.active_intent, state.requested_slots, values)
+def _without_labels(turn: Turn, hints: Hints) -> Turn:
+    """A tracker never gets to see more than it was allowed."""
+    if turn.speaker == "USER":
+        frames = [Frame(frame.service) for frame in turn.frames if hints.gold_services]
+    else:
+        frames = [Frame(frame.service, actions=frame.actions) for frame in turn.frames if hints.system_acts]
+    return Turn(turn.speaker, turn.utterance, tuple(frames))
+
+
+def _in_sgd_format(state: ServiceState, engine: Engine) -> dict[str, Any]:
+    values = {"slot_values": {slot: [text] for slot, text in state.slot_values.items()}}
+    return state.to_dict() | values if engine.tracks_intents else values

@@ -2,28 +2,73 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
 
 from ..processing.dialogue import Turn
+from ..processing.layout import ServiceLayout, layouts_of
+from ..processing.packer import Hints
 from ..processing.schema import Schema
 from ..processing.state import State
+from ..processing.tensors import to_device
+
+_CACHED_SCHEMAS = 16
+
+
+class Prepared(NamedTuple):
+    """What all conversations over one schema share."""
+
+    layouts: list[ServiceLayout]
+    inputs: dict[str, Any]
 
 
 class Session(ABC):
-    """One conversation in progress."""
+    """One conversation in progress. It replaces its fields and never alters them, so a copy is independent."""
 
-    state: State
+    def __init__(self, engine: "Engine", schema: Schema, hints: Hints) -> None:
+        self.state = State.empty(schema)
+        self.turns: tuple[Turn, ...] = ()
+        self._model = engine.model
+        self._packer = engine.packer
+        self._prepared = engine.prepared(schema, engine.model.device)
+        self._hints = hints
 
     @abstractmethod
-    def advance(self, turns: Sequence[Turn], gold_services: bool = False) -> list[State]:
+    def advance(self, turns: Sequence[Turn]) -> list[State]:
         """Reads the next turns, and returns the state after each user turn among them.
 
-        With `gold_services`, a user turn is about the services that its frames name. Nothing else of a frame is
-        read. A call that fails leaves the session as it was.
+        A call that fails leaves the session as it was.
         """
 
+    def caught_up(self, turns: Sequence[Turn], state: State) -> Self:
+        """A copy that has read `turns`, which begin with this session's, and that holds `state`."""
+        session = copy(self)
+        session.advance(turns[len(self.turns) :])
+        session.state = state
+        return session
 
-class Engine(ABC):
+
+class Engine:
     """A model with its processor, and the schemas that it has encoded. Build a new one when the weights change."""
 
-    @abstractmethod
-    def start(self, schema: Schema) -> Session: ...
+    session_class: type[Session]
+    tracks_intents = True
+    reads_system_acts = False
+
+    def __init__(self, model: Any, processor: Any) -> None:
+        self.model = model
+        self.packer = processor.packer
+        self.prepared = lru_cache(_CACHED_SCHEMAS)(self._prepare)
+
+    def start(self, schema: Schema, hints: Hints | None = None) -> Session:
+        return self.session_class(self, schema, hints or Hints())
+
+    def _prepare(self, schema: Schema, device: Any) -> Prepared:
+        layouts = layouts_of(schema)
+        inputs = to_device(self.packer.pack_schema(layouts), device)
+        return Prepared(layouts, inputs | self._kept_encodings(inputs))
+
+    def _kept_encodings(self, schema_inputs: dict[str, Any]) -> dict[str, Any]:
+        """Further inputs to the model, which save it from encoding the schema at every turn."""
+        return {}

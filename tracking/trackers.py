@@ -4,9 +4,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..modeling_dast.base import TrackerModel
+from ..modeling_dast.da_dst import DADST
+from ..modeling_dast.sm_dst import SMDST
 from ..modeling_dast.stream_dst import StreamDST
 from .session import Engine
 from .stream import StreamEngine
+from .turnwise import DADSTEngine, SMDSTEngine
 
 
 class TrackerKind(NamedTuple):
@@ -14,7 +17,11 @@ class TrackerKind(NamedTuple):
     engine: Callable[[Any, Any], Engine]
 
 
-TRACKERS = {"stream-dst": TrackerKind(StreamDST, StreamEngine)}
+TRACKERS = {
+    "da-dst": TrackerKind(DADST, DADSTEngine),
+    "sm-dst": TrackerKind(SMDST, SMDSTEngine),
+    "stream-dst": TrackerKind(StreamDST, StreamEngine),
+}
 
 
 def engine_for(model: Any, processor: Any) -> Engine:

@@ -8,25 +8,23 @@ from typing import Any
 from torch.utils.data import Dataset
 
 from ..corpora.rewording import reword
-from ..processing.packer import Packer
+from ..processing.packer import Alignment, Packer
 from ..processing.schema import Schema, Service
 from .sampling import PlannedBatch, Source
 
 
-class Batches(Dataset[dict[str, Any]]):
+class Batches(Dataset[tuple[dict[str, Any], Alignment]]):
     """Indexed by `PlannedBatch`, whose seed fixes every random choice, whichever process does the packing."""
 
     def __init__(self, sources: Sequence[Source], packer: Packer) -> None:
         self._sources = sources
         self._packer = packer
 
-    def __getitem__(self, index: PlannedBatch) -> dict[str, Any]:
+    def __getitem__(self, index: PlannedBatch) -> tuple[dict[str, Any], Alignment]:
         source, rng = self._sources[index.source], Random(index.seed)
         schema = source.corpus.schema
         distractors = _unrelated(schema, index.services, source.settings.distractors, rng)
-        pairs = {
-            name: (schema[name], _wording(source, name, rng)) for name in (*index.services, *distractors)
-        }
+        pairs = {name: (schema[name], _wording(source, name, rng)) for name in (*index.services, *distractors)}
         dialogues = [reword(source.corpus.dialogues[at], pairs) for at in index.dialogues]
         services = tuple(_simplified(service, source.settings.simplify, rng) for _, service in pairs.values())
         return self._packer.pack_labelled(Schema(services), dialogues, distractors, rng)
@@ -55,7 +53,5 @@ def _simplified(service: Service, share: float, rng: Random) -> Service:
     if rng.random() < share and service.slots:
         return replace(service, intents=())
     if rng.random() < share:
-        return replace(
-            service, intents=tuple(replace(intent, is_transactional=False) for intent in service.intents)
-        )
+        return replace(service, intents=tuple(replace(intent, is_transactional=False) for intent in service.intents))
     return service

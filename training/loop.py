@@ -13,9 +13,11 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from accelerate.utils import broadcast, set_seed
 from torch.utils.data import DataLoader
 from tqdm.auto import tqdm
+from transformers import PreTrainedModel
 
 from ..conversation.tracker import Tracker
 from ..corpora.corpus import Corpus
+from ..processing.packer import Alignment
 from ..processing.tensors import to_device
 from .batches import Batches
 from .provenance import provenance
@@ -32,7 +34,7 @@ def build_accelerator(recipe: Recipe) -> Accelerator:
     return Accelerator(
         mixed_precision=recipe.mixed_precision,
         gradient_accumulation_steps=recipe.gradient_accumulation,
-        log_with=recipe.log_with,
+        log_with=recipe.log_with or None,
         project_dir=recipe.output_dir,
         # A batch with no categorical slot, say, leaves some heads unused.
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
@@ -72,16 +74,12 @@ class Trainer:
         batches, losses = self._batches(), []
         started = time.monotonic() - progress.seconds
         layout = "{percentage:3.0f}%|{bar}| [{elapsed}<{remaining}{postfix}]"
-        with tqdm(
-            total=1, initial=self._spent, bar_format=layout, disable=not accelerator.is_main_process
-        ) as bar:
+        with tqdm(total=1, initial=self._spent, bar_format=layout, disable=not accelerator.is_main_process) as bar:
             while self._spent < 1:
                 losses.append(self._step(batches))
                 progress.step += 1
                 # All processes go by one clock, so that they take the same learning rate and stop together.
-                progress.seconds = broadcast(
-                    torch.tensor(time.monotonic() - started, device=accelerator.device)
-                ).item()
+                progress.seconds = broadcast(torch.tensor(time.monotonic() - started, device=accelerator.device)).item()
                 finished = self._spent >= 1
                 bar.set_postfix(step=progress.step, loss=f"{mean(losses):.3f}", refresh=False)
                 bar.update(self._spent - bar.n)
@@ -106,12 +104,10 @@ class Trainer:
         ]
         return min(max(shares), 1.0)
 
-    def _batches(self) -> Iterator[dict[str, Any]]:
+    def _batches(self) -> Iterator[tuple[dict[str, Any], Alignment]]:
         """This process's part of the plan, from where the run stands."""
         recipe, processes = self._recipe, self._accelerator.num_processes
-        first = (
-            self.progress.step * recipe.gradient_accumulation * processes + self._accelerator.process_index
-        )
+        first = self.progress.step * recipe.gradient_accumulation * processes + self._accelerator.process_index
         loader = DataLoader(
             Batches(self._sources, self._processor.packer),
             batch_size=None,
@@ -121,15 +117,13 @@ class Trainer:
         )
         return iter(loader)
 
-    def _step(self, batches: Iterator[dict[str, Any]]) -> float:
+    def _step(self, batches: Iterator[tuple[dict[str, Any], Alignment]]) -> float:
         recipe, accelerator = self._recipe, self._accelerator
-        scale = min(
-            (self.progress.step + 1) / max(recipe.warmup_steps, 1), 1, (1 - self._spent) / _DECAY_SHARE
-        )
+        scale = min((self.progress.step + 1) / max(recipe.warmup_steps, 1), 1, (1 - self._spent) / _DECAY_SHARE)
         for group in self._optimizer.param_groups:
             group["lr"] = scale * group["peak_lr"]
-        losses = []
-        for batch in islice(batches, recipe.gradient_accumulation):
+        totals = []
+        for batch, alignment in islice(batches, recipe.gradient_accumulation):
             with accelerator.accumulate(self._model):
                 loss = self._model(**to_device(batch, accelerator.device)).loss
                 accelerator.backward(loss)
@@ -137,39 +131,35 @@ class Trainer:
                     accelerator.clip_grad_norm_(self._model.parameters(), recipe.max_grad_norm)
                 self._optimizer.step()
                 self._optimizer.zero_grad()
-            losses.append(loss.detach())
-        return accelerator.reduce(torch.stack(losses).mean(), "mean").item()
+            totals.append([loss.item(), alignment.changes, alignment.unaligned])
+        loss, changes, unaligned = accelerator.reduce(torch.tensor(totals, device=accelerator.device).sum(0)).tolist()
+        self.progress.value_changes += round(changes)
+        self.progress.unaligned_changes += round(unaligned)
+        return loss / len(totals) / accelerator.num_processes
 
     def _validate(self) -> None:
         recipe, accelerator, progress = self._recipe, self._accelerator, self.progress
         weights = accelerator.unwrap_model(self._model).state_dict()
         # Score the weights as they will be stored.
-        self._served.load_state_dict(
-            {name: w.half() if recipe.save_float16 else w for name, w in weights.items()}
-        )
+        self._served.load_state_dict({name: w.half() if recipe.save_float16 else w for name, w in weights.items()})
         scores = validate(self._served, self._processor, self._validation, recipe.validation, accelerator)
         progress.validations.append({"step": progress.step, **scores})
         accelerator.log({f"validation/{name}": value for name, value in scores.items()}, progress.step)
         if not accelerator.is_main_process:
             return
-        tqdm.write(
-            f"step {progress.step}: " + ", ".join(f"{name} {value:.4f}" for name, value in scores.items())
-        )
+        tqdm.write(f"step {progress.step}: " + ", ".join(f"{name} {value:.4f}" for name, value in scores.items()))
         if progress.best["step"] == progress.step:
             self._served.config.provenance = provenance(
                 self._inherited, recipe, self._sources, self._validation, progress, accelerator.num_processes
             )
-            Tracker(self._served, self._processor).save_pretrained(
-                Path(recipe.output_dir, "best"), recipe.save_float16
-            )
+            Tracker(self._served, self._processor).save_pretrained(Path(recipe.output_dir, "best"), recipe.save_float16)
 
 
 def _build_optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
     if recipe.freeze_word_embeddings:
-        model.get_input_embeddings().requires_grad_(False)
-    groups: dict[tuple[bool, bool], list[torch.Tensor]] = {
-        (a, b): [] for a in (True, False) for b in (True, False)
-    }
+        for encoder in (child for child in model.children() if isinstance(child, PreTrainedModel)):
+            encoder.get_input_embeddings().requires_grad_(False)
+    groups: dict[tuple[bool, bool], list[torch.Tensor]] = {(a, b): [] for a in (True, False) for b in (True, False)}
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
             groups[name.split(".")[0].endswith("encoder"), parameter.ndim > 1].append(parameter)

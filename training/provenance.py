@@ -29,9 +29,8 @@ def provenance(
         "validation": {
             "data": f"{len(validation.dialogues):,} dialogues of {validation.credit}",
             "services": scored.services,
+            "system_acts": scored.system_acts,
             "protocol": scored.protocol,
-            "scores": {
-                name: round(value, 4) for name, value in progress.validations[-1].items() if name != "step"
-            },
+            "scores": {name: round(value, 4) for name, value in progress.validations[-1].items() if name != "step"},
         },
     }

@@ -70,6 +70,7 @@ class ValidationData(DataSettings):
     split: str = "dev"
     services: Literal["auto", "listed", "gold"] = "gold"
     protocol: Literal["sgd", "exact"] = "sgd"
+    system_acts: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,9 +101,7 @@ class Recipe:
     def __post_init__(self) -> None:
         _positive(self, "steps", "minutes", "max_grad_norm", "gradient_accumulation")
         _positive(self, "validate_every", "save_every", "log_every")
-        _not_negative(
-            self, "seed", "learning_rate", "head_learning_rate", "weight_decay", "warmup_steps", "workers"
-        )
+        _not_negative(self, "seed", "learning_rate", "head_learning_rate", "weight_decay", "warmup_steps", "workers")
         if self.steps is None and self.minutes is None:
             raise InputError('give a budget: "steps", "minutes" or both.')
         if not self.train:

@@ -10,7 +10,7 @@ from .loop import Trainer, build_accelerator
 from .recipe import Recipe
 from .run_state import RunState
 from .sampling import Source
-from .starting_point import starting_tracker
+from .starting_point import fitted_to, starting_tracker
 
 
 def run(recipe: Recipe, source: str) -> None:
@@ -24,7 +24,13 @@ def run(recipe: Recipe, source: str) -> None:
     tracker = starting_tracker(recipe.model, source)
     validation = load_corpus(recipe.validation, recipe)
     sources = [Source(load_corpus(settings, recipe), settings) for settings in recipe.train]
-    best = Trainer(tracker, sources, validation, recipe, accelerator).train()
+    tracker = fitted_to(tracker, [source.corpus for source in sources])
+    trainer = Trainer(tracker, sources, validation, recipe, accelerator)
+    best, progress = trainer.train(), trainer.progress
+    accelerator.print(
+        f"{progress.unaligned_changes:,} of the {progress.value_changes:,} changes of value in the training "
+        "labels could not be aligned with the text."
+    )
     accelerator.print(
         f"Best joint goal accuracy ({recipe.validation.protocol} protocol): {best['joint_goal_accuracy']:.4f} "
         f"at step {best['step']}, in {Path(recipe.output_dir, 'best')}"

@@ -22,6 +22,9 @@ _FREE_SETTINGS = ("output_dir", "data_dir", "workers", "save_every", "log_every"
 class Progress:
     step: int = 0
     seconds: float = 0.0
+    value_changes: int = 0
+    unaligned_changes: int = 0
+    """Of the changes of value trained on so far, how many could not be aligned with the text."""
     validations: list[dict[str, float]] = field(default_factory=list)
     """The step and the scores of each validation so far."""
 
@@ -52,9 +55,7 @@ class RunState:
         path = saved[-1] / "progress.json"
         record = read_json(path)
         if record["format_version"] > STATE_FORMAT:
-            raise InputError(
-                f"{path}: its format version, {record['format_version']}, needs a newer release of dast."
-            )
+            raise InputError(f"{path}: its format version, {record['format_version']}, needs a newer release of dast.")
         if changed := _differences(record["settings"], self._settings):
             raise InputError(
                 f"{self._folder}: it holds a run with other settings ({', '.join(changed)}). "
@@ -91,7 +92,5 @@ def _differences(saved: Any, current: Any, place: str = "") -> list[str]:
     if isinstance(saved, list) and isinstance(current, list) and len(saved) == len(current):
         saved, current = dict(enumerate(saved)), dict(enumerate(current))
     if isinstance(saved, dict) and isinstance(current, dict):
-        return [
-            found for key in saved for found in _differences(saved[key], current.get(key), f"{place}{key}.")
-        ]
+        return [found for key in saved for found in _differences(saved[key], current.get(key), f"{place}{key}.")]
     return [] if saved == current else [place.rstrip(".")]

@@ -36,9 +36,7 @@ def _plan_source(number: int, source: Source, rng: Random) -> Iterator[PlannedBa
     groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
     lengths = []
     for index, dialogue in enumerate(source.corpus.dialogues):
-        groups[tuple(sorted({frame.service for turn in dialogue.turns for frame in turn.frames}))].append(
-            index
-        )
+        groups[tuple(sorted({frame.service for turn in dialogue.turns for frame in turn.frames}))].append(index)
         lengths.append(sum(turn.speaker == "USER" for turn in dialogue.turns))
 
     counts = Counter(service for services, members in groups.items() for service in services * len(members))
@@ -55,8 +53,6 @@ def _plan_source(number: int, source: Source, rng: Random) -> Iterator[PlannedBa
         queue = unused[services] = unused[services] or rng.sample(groups[services], len(groups[services]))
         batch = [queue.pop()]
         # Stop at whichever total is nearer to the size asked for.
-        while (
-            queue and sum(lengths[i] for i in batch) + lengths[queue[-1]] / 2 <= source.settings.batch_turns
-        ):
+        while queue and sum(lengths[i] for i in batch) + lengths[queue[-1]] / 2 <= source.settings.batch_turns:
             batch.append(queue.pop())
         yield PlannedBatch(number, services, batch, rng.getrandbits(64))

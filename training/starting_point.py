@@ -1,5 +1,6 @@
 """Builds the tracker that a run starts from."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from huggingface_hub.errors import StrictDataclassError
 from transformers import AutoTokenizer
 
 from ..conversation.tracker import Tracker, load
+from ..corpora.corpus import Corpus
 from ..processing.errors import InputError, suggestion
 from ..processing.processor import DastProcessor
 from ..tracking.trackers import TRACKERS
@@ -18,9 +20,7 @@ def starting_tracker(settings: ModelSettings, source: str) -> Tracker:
     if settings.checkpoint:
         return load(None if settings.checkpoint == "bundled" else settings.checkpoint)
     if settings.type not in TRACKERS:
-        raise InputError(
-            f'{source}: model: "type" should be one of {", ".join(TRACKERS)}, but is "{settings.type}".'
-        )
+        raise InputError(f'{source}: model: "type" should be one of {", ".join(TRACKERS)}, but is "{settings.type}".')
     model_class, encoder = TRACKERS[settings.type].model, str(settings.encoder)
     known = [field.name for field in fields(model_class.config_class)]
     for key in settings.config:
@@ -32,12 +32,19 @@ def starting_tracker(settings: ModelSettings, source: str) -> Tracker:
         "encoder_licence": settings.encoder_licence,
     }
     try:
-        processor = DastProcessor(
-            AutoTokenizer.from_pretrained(encoder, trust_remote_code=False), settings.type, settings.processor
-        )
         model = model_class.from_encoder(encoder, settings.dropout, provenance=credit, **settings.config)
+        tokenizer = AutoTokenizer.from_pretrained(encoder, trust_remote_code=False)
+        processor = DastProcessor(tokenizer, settings.type, settings.processor | model.config.packer_settings())
     except (OSError, ValueError, TypeError, StrictDataclassError) as error:
-        raise InputError(
-            f'{source}: model: cannot build on "{encoder}": {" ".join(str(error).split())}'
-        ) from error
+        raise InputError(f'{source}: model: cannot build on "{encoder}": {" ".join(str(error).split())}') from error
     return Tracker(model, processor)
+
+
+def fitted_to(tracker: Tracker, corpora: Sequence[Corpus]) -> Tracker:
+    """The tracker, with the settings that its processor takes from the training data."""
+    processor = tracker.processor
+    dialogues = (dialogue for corpus in corpora for dialogue in corpus.dialogues)
+    learnt = processor.packer.settings_from(dialogues, [corpus.known_values for corpus in corpora])
+    return Tracker(
+        tracker.model, DastProcessor(processor.tokenizer, processor.tracker_type, processor.settings | learnt)
+    )

@@ -20,9 +20,9 @@ def validate(
     engine = engine_for(model, processor)
     share = corpus.dialogues[accelerator.process_index :: accelerator.num_processes]
     shown = tqdm(share, "validating", leave=False, disable=None if accelerator.is_main_process else True)
-    predictions = [predict_dialogue(engine, d, corpus.schema, settings.services).to_dict() for d in shown]
+    predictions = [
+        predict_dialogue(engine, d, corpus.schema, settings.services, settings.system_acts).dialogue for d in shown
+    ]
     references = [dialogue.to_dict() for dialogue in corpus.dialogues]
-    scores = score(
-        references, gather_object(predictions), protocol=settings.protocol, schema=corpus.schema.to_list()
-    )
+    scores = score(references, gather_object(predictions), protocol=settings.protocol, schema=corpus.schema.to_list())
     return {name: value for name, value in scores.items() if isinstance(value, float)}

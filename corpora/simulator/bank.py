@@ -138,9 +138,7 @@ def _parse_intent(line: _Line, fillable: list[str]) -> Intent:
 def _parse_slot(line: _Line) -> BankSlot:
     free_text = Slot(line.name, line.description)
     if line.kind == "R":
-        return BankSlot(
-            free_text, line.alternatives(0, "values"), questions=line.alternatives(1, "questions")
-        )
+        return BankSlot(free_text, line.alternatives(0, "values"), questions=line.alternatives(1, "questions"))
     questions = line.alternatives(2, "questions")
     if line.kind == "B":
         sides = {"True": line.alternatives(0, "true phrases"), "False": line.alternatives(1, "false phrases")}

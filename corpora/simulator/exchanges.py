@@ -42,18 +42,14 @@ def question(task: Task, slot: BankSlot) -> Text:
 def _extras(task: Task, text: Text, *skipped: BankSlot, share: float = 0.25) -> Text:
     """Sometimes adds further values, or a request, to a reply."""
     if task.chance(share):
-        text = run_on(
-            task, [text, volunteer_all(task, task.open_slots(*skipped)[: task.rng.choice((1, 1, 2))])]
-        )
+        text = run_on(task, [text, volunteer_all(task, task.open_slots(*skipped)[: task.rng.choice((1, 1, 2))])])
     return sentences(text, statements.request(task)) if task.chance(0.05) else text
 
 
 def _extras_apart(task: Task, text: Text, slot: BankSlot) -> Text:
     """After a negation, a further value gets its own sentence, so that it does not read as negated too."""
     slots = task.open_slots(slot)[:1] if task.chance(0.12) else []
-    return (
-        sentences(text, task.word(wording.AFTERTHOUGHT, value=volunteer_all(task, slots))) if slots else text
-    )
+    return sentences(text, task.word(wording.AFTERTHOUGHT, value=volunteer_all(task, slots))) if slots else text
 
 
 def _indifference(task: Task, slot: BankSlot) -> float:
@@ -242,9 +238,7 @@ def _change_intent(task: Task) -> Exchange | None:
     task.goal = task.rng.choice(others)
     if task.chance(0.3):
         return propose_intent(task)
-    return prompt, task.word(
-        wording.CHANGE_OF_PLAN, value=statements.state_intent(task, task.rng.randint(0, 2))
-    )
+    return prompt, task.word(wording.CHANGE_OF_PLAN, value=statements.state_intent(task, task.rng.randint(0, 2)))
 
 
 def _intent_question(task: Task) -> Text:

@@ -44,9 +44,7 @@ def kind_of(slot: BankSlot) -> Kind:
         return Kind.OPTION if slot.phrases else Kind.BOOLEAN
 
     def share(pattern: str) -> float:
-        return sum(bool(re.search(pattern, value, re.IGNORECASE)) for value in slot.examples) / len(
-            slot.examples
-        )
+        return sum(bool(re.search(pattern, value, re.IGNORECASE)) for value in slot.examples) / len(slot.examples)
 
     if share(_TIME) >= 0.6 and share(_MERIDIEM) and not share(_DAY):
         return Kind.TIME

@@ -32,6 +32,4 @@ STREET_NAMES = _words("""
     Highland Jefferson Juniper King Lake Linden Madison Main Market Meadow Oak Queen Ridge Spring Station
     Walnut
 """)
-STREET_TYPES = _words(
-    "Street St Road Rd Avenue Ave Lane Drive Dr Close Way Court Ct Terrace Blvd Place Grove Row"
-)
+STREET_TYPES = _words("Street St Road Rd Avenue Ave Lane Drive Dr Close Way Court Ct Terrace Blvd Place Grove Row")

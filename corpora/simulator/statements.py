@@ -100,9 +100,7 @@ def retract(task: Task, slot: BankSlot) -> Text:
     # "Drop the helmet" would read as False, so a boolean is withdrawn only as undecided.
     templates = wording.UNDECIDED
     if kind_of(slot) is not Kind.BOOLEAN:
-        templates += wording.NAMED_RETRACTION + (
-            wording.RETRACTION if _is_told_by_its_value(task, slot) else ()
-        )
+        templates += wording.NAMED_RETRACTION + (wording.RETRACTION if _is_told_by_its_value(task, slot) else ())
     return task.word(templates, slot, old=(Mention(task.values.pop(slot).said),))
 
 

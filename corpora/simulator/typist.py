@@ -8,9 +8,7 @@ from .text import Mention, Text, plain
 
 _LONG_WORD = re.compile(r"\b[a-z]{5,}\b")
 _SENTENCE_START = re.compile(r"(?<=[.?!] )[a-z]")
-_QUESTION = re.compile(
-    r"(?:^|[.?!] )(?:can|could|what|how|when|where|which|who|is|are|do|does)\b[^.?!]*$", re.I
-)
+_QUESTION = re.compile(r"(?:^|[.?!] )(?:can|could|what|how|when|where|which|who|is|are|do|does)\b[^.?!]*$", re.I)
 _SHORTHANDS = {"please": "pls", "thanks": "thx", "you": "u", "okay": "ok", "about": "abt", "people": "ppl"}
 _SHORTENABLE = re.compile(rf"\b(?:{'|'.join(_SHORTHANDS)})\b(?!')")
 

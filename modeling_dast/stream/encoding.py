@@ -6,10 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ..layers import MASKED
 from .memory import Elements, Memory
-
-# Finite, so that a fully masked row of padding gives numbers and not NaN, in float16 too.
-MASKED = -1e4
 
 
 def embed(encoder: Any, words: Tensor, positions: Tensor, speakers: Tensor) -> Tensor:
@@ -77,9 +75,7 @@ def encode_elements(encoder: Any, input_ids: Tensor) -> Elements:
     owners = present.nonzero()[:, 0]
     pooling = functional.one_hot(owners, len(input_ids)).T / present.sum(1, keepdim=True)
     vectors = (pooling @ states[present].float()).float()
-    return Elements(
-        [layer[present] for layer in layers], input_ids[present], owners, words[present], pooling, vectors
-    )
+    return Elements([layer[present] for layer in layers], input_ids[present], owners, words[present], pooling, vectors)
 
 
 def encode_turns(encoder: Any, turns: dict[str, Tensor], past: Memory | None, window: int) -> Memory:
@@ -125,9 +121,7 @@ def encode_queries(
     age = own_steps[:, :, None] - peers["step_ids"][:, None]
     same = own_elements[:, :, None] == peers["elements"][:, None]
     earlier = same & (age > 0) & (age < window) & (peers["step_ids"] >= 0)[:, None]
-    to_peers = torch.where(
-        age == 0, torch.where(same, 0.0, -2.0), torch.where(earlier, -1 - 0.5 * age, MASKED)
-    )
+    to_peers = torch.where(age == 0, torch.where(same, 0.0, -2.0), torch.where(earlier, -1 - 0.5 * age, MASKED))
     heads = (-1, to_history.shape[1], -1, -1)
     bias = torch.cat([to_schema[:, None].expand(heads), to_history, to_peers[:, None].expand(heads)], 3)
 

@@ -7,8 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ...processing.stream.vocabulary import USER_ACTS
-from ..layers import Correction
-from .encoding import MASKED
+from ..layers import MASKED, Correction
 from .matching import STEP_FEATURES, Matches, cosine
 
 _DISTANCES = 5
@@ -34,10 +33,7 @@ class Scores:
         dialogues, tokens, lengths = self.end_by_start.shape
         ends = (starts[..., None] + torch.arange(lengths, device=starts.device)).clamp(max=tokens - 1)
         logits = self.end_by_slot.gather(3, ends.flatten(3)).view(ends.shape)
-        logits = (
-            logits
-            + self.end_by_start[torch.arange(dialogues, device=starts.device).view(-1, 1, 1, 1), starts]
-        )
+        logits = logits + self.end_by_start[torch.arange(dialogues, device=starts.device).view(-1, 1, 1, 1), starts]
         return self.pointer.gather(3, starts)[..., None] + logits.log_softmax(-1)
 
 
@@ -103,9 +99,7 @@ class Heads(nn.Module):
         pointer = pointer + self.recency(slots).gather(3, bucket.expand_as(pointer))
         as_option = as_option + trust_options * matches.slots.mT[:, None, :count]
         pointer = pointer + torch.where(categorical, as_option, as_start + trust_tags * tagged)
-        allowed = torch.where(
-            categorical, history["is_text"][:, None, None], history["starts_word"][:, None, None]
-        )
+        allowed = torch.where(categorical, history["is_text"][:, None, None], history["starts_word"][:, None, None])
         pointer = pointer.masked_fill(~(allowed & (distance >= 0) & (distance < self.window)), MASKED)
         operations = self.operations(slots) + 5 * self.operations_by_match(features)
         operations, pointer = torch.cat([operations, pointer], 3).log_softmax(3).tensor_split([3], 3)
@@ -150,12 +144,8 @@ class Heads(nn.Module):
 
         firsts, lasts = self.span_pair(history["states"]).chunk(2, 2)
         logits = (firsts[..., None] * ahead(lasts)).sum(2) / _PAIR_SIZE**0.5
-        logits = (
-            logits
-            + 0.1 * self.span_length(history["states"])
-            - 0.3 * torch.arange(lengths, device=logits.device)
-        )
+        logits = logits + 0.1 * self.span_length(history["states"]) - 0.3 * torch.arange(lengths, device=logits.device)
         unbroken = (~ahead(history["is_text"])).cumsum(2) == 0
-        # A word longer than any value may be leaves no end, and `Scores.spans` then spreads over all of them.
+        # Where a word is longer than any value may be, the value ends inside it.
         logits = logits.masked_fill(~ahead(history["ends_word"]), MASKED / 2)
         return logits.masked_fill(~unbroken, MASKED)

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...processing.stream.vocabulary import IGNORE
-from .encoding import MASKED
+from ...processing.tensors import IGNORE
+from ..layers import MASKED
 from .heads import Scores
 
 
@@ -32,9 +32,7 @@ def service_loss(
     )
 
 
-def _state_log_likelihood(
-    scores: Scores, labels: dict[str, Tensor], token_steps: Tensor, owners: Tensor
-) -> Tensor:
+def _state_log_likelihood(scores: Scores, labels: dict[str, Tensor], token_steps: Tensor, owners: Tensor) -> Tensor:
     """For each slot, the total of every outcome that gives its right value: (dialogues, frames, slots)."""
     starts, ends = labels["mentions"].unbind(-1)
     spans = scores.spans(starts.clamp(min=0))
@@ -44,9 +42,7 @@ def _state_log_likelihood(
 
     # Tokens that come after an option was chosen are no evidence for it.
     too_late = token_steps[:, None, None] > labels["set_at"][:, :, owners, None]
-    options = (
-        scores.options.masked_fill(too_late, MASKED).logsumexp(3).masked_fill(~labels["options"], MASKED)
-    )
+    options = scores.options.masked_fill(too_late, MASKED).logsumexp(3).masked_fill(~labels["options"], MASKED)
     foreign = owners != torch.arange(spans.shape[2], device=owners.device)[:, None]
     options = options[:, :, None].masked_fill(foreign, MASKED)
 

@@ -31,20 +31,14 @@ def reduce_groups(values: Tensor, groups: Tensor, count: int, dim: int, reduce: 
     """Reduces the entries along `dim` that share a group. An empty group gives 0."""
     shape = list(values.shape)
     shape[dim] = count
-    return values.new_zeros(shape).scatter_reduce(
-        dim, groups.expand_as(values), values, reduce, include_self=False
-    )
+    return values.new_zeros(shape).scatter_reduce(dim, groups.expand_as(values), values, reduce, include_self=False)
 
 
 def by_utterance(values: Tensor, turns: dict[str, Tensor], steps: range, reduce: str = "amax") -> Tensor:
     """Reduces (dialogues, tokens, n) to (dialogues, steps, 2, n): the system's words, then the user's."""
     count = 2 * len(steps)
-    groups = torch.where(
-        turns["is_text"], 2 * (turns["step_ids"] - steps.start) + turns["speaker_ids"], count
-    )
-    return reduce_groups(values, groups[..., None], count + 1, 1, reduce)[:, :count].unflatten(
-        1, (len(steps), 2)
-    )
+    groups = torch.where(turns["is_text"], 2 * (turns["step_ids"] - steps.start) + turns["speaker_ids"], count)
+    return reduce_groups(values, groups[..., None], count + 1, 1, reduce)[:, :count].unflatten(1, (len(steps), 2))
 
 
 def description_match(

@@ -9,8 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..layers import Correction
-from .encoding import MASKED
+from ..layers import MASKED, Correction
 from .matching import by_utterance, cosine, description_match, reduce_groups
 from .memory import Elements
 
@@ -26,9 +25,7 @@ _COUNTERFACTUAL_WEIGHT = 0.3
 @dataclass(frozen=True)
 class Routes:
     services: Tensor  # (dialogues, steps, services, 4): for each status, the logit of opening or continuing
-    nothing: (
-        Tensor  # (dialogues, steps, 2): the logit of opening nothing, if no service continues and if one does
-    )
+    nothing: Tensor  # (dialogues, steps, 2): the logit of opening nothing, if no service continues and if one does
 
 
 class Router(nn.Module):
@@ -73,9 +70,7 @@ def next_status(status: Tensor, in_play: Tensor, is_user_step: Tensor) -> Tensor
     recent = status >= CURRENT
     another_opened = (in_play & ~recent).any(1, keepdim=True)
     playing = torch.where(recent & another_opened, CLOSING, CURRENT)
-    return torch.where(
-        is_user_step[:, None], torch.where(in_play, playing, status.clamp(max=DORMANT)), status
-    )
+    return torch.where(is_user_step[:, None], torch.where(in_play, playing, status.clamp(max=DORMANT)), status)
 
 
 def statuses(status: Tensor, in_play: Tensor, user_steps: Tensor) -> Tensor:
@@ -120,9 +115,7 @@ def routing_loss(routes: Routes, about: Tensor, user_steps: Tensor) -> Tensor:
     loss = functional.binary_cross_entropy_with_logits(as_recent, about.float(), weights, reduction="sum")
 
     # Each service met so far has a twin that is always wrong, so that a look-alike does not take over.
-    candidates = torch.cat(
-        [as_it_is.masked_fill(recent, MASKED), as_new.masked_fill(status == NEW, MASKED)], 1
-    )
+    candidates = torch.cat([as_it_is.masked_fill(recent, MASKED), as_new.masked_fill(status == NEW, MASKED)], 1)
     opening = torch.cat([about & ~recent, torch.zeros_like(about)], 1)
     loss = loss + _choice_loss(candidates, opening, nothing.gather(1, busy[:, None].long())).sum()
     # A service whose opening was missed learns to open late.

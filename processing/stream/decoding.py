@@ -7,16 +7,17 @@ from dataclasses import replace
 from torch import Tensor
 
 from ..dialogue import Turn
-from ..schema import DONTCARE, NO_INTENT
-from ..state import ServiceState, State
-from .services import ServiceLayout
+from ..layout import ServiceLayout
+from ..schema import DONTCARE
+from ..state import ServiceState, State, Value
+from ..tokens import implied, quoted
 from .steps import Step
 from .vocabulary import CLEAR, KEEP, SET_DONTCARE
 
 _NEGLIGIBLE = 1e-3
 
-# A value that a slot may end up with, or None for empty, and its probability.
-Outcome = tuple[str | None, float]
+# What a slot may end up with, or None for nothing, and its probability.
+Outcome = tuple[Value | None, float]
 
 
 def decode_steps(
@@ -41,8 +42,15 @@ def decode_steps(
     for number in range(first_step, len(steps)):
         for layout, frame in frames[number]:
             name = layout.service.name
-            before = services[name] if name in in_play else replace(services[name], requested_slots=())
-            services[name] = _update(before, layout, frame, turns, steps)
+            outcomes = _outcomes(services[name], layout, frame, turns, steps, steps[number].user_turn)
+            before = services[name].values
+            values = {
+                slot.name: _likeliest(outcomes[row], before.get(slot.name)) for row, slot in enumerate(layout.slots)
+            }
+            requested = {layout.slots[row].name for (row,) in (frame["requested"] > 0.5).nonzero().tolist()}
+            if name in in_play:  # An earlier chunk of this turn may have asked for more.
+                requested.update(services[name].requested_slots)
+            services[name] = layout.state(int(frame["intent"].argmax()), requested, values)
             in_play.add(name)
         if steps[number].ends_turn:
             for name, service in services.items():
@@ -52,47 +60,52 @@ def decode_steps(
             in_play = set()
 
 
-def _update(
+def _outcomes(
     before: ServiceState,
     layout: ServiceLayout,
     frame: dict[str, Tensor],
     turns: Sequence[Turn],
     steps: Sequence[Step],
-) -> ServiceState:
-    outcomes: dict[int, list[Outcome]] = {}
-    for row, (slot, operations) in enumerate(zip(layout.slots, frame["operations"].tolist(), strict=True)):
-        current = before.slot_values.get(slot.name)
-        outcomes[row] = [
-            (current, operations[KEEP]),
-            (None, operations[CLEAR]),
-            (DONTCARE, operations[SET_DONTCARE]),
-        ]
-    for (row, option), probability in zip(layout.options, frame["options"].tolist(), strict=True):
-        outcomes[row].append((option, probability))
+    user_turn: int,
+) -> list[list[Outcome]]:
+    dontcare = implied(turns, user_turn, DONTCARE, 1.0)
+    outcomes: list[list[Outcome]] = [
+        [(before.values.get(slot.name), p[KEEP]), (None, p[CLEAR]), (dontcare, p[SET_DONTCARE])]
+        for slot, p in zip(layout.slots, frame["operations"].tolist(), strict=True)
+    ]
+    for (column,) in (frame["options"] > _NEGLIGIBLE).nonzero().tolist():
+        row, option = layout.options[column]
+        number, position = frame["option_places"][column].tolist()
+        mention = _option_mention(option, turns, steps[number], position)
+        outcomes[row].append((replace(mention, text=option), frame["options"][column].item()))
     for row, candidate, length in (frame["spans"] > _NEGLIGIBLE).nonzero().tolist():
-        number, position = frame["span_starts"][row, candidate].tolist()
-        first, last = steps[number].tokens[position], steps[number].tokens[position + length]
-        text = turns[first.turn].utterance[first.piece.start : last.piece.end]
-        outcomes[row].append((text, frame["spans"][row, candidate, length].item()))
-
-    values = {slot.name: _likeliest(outcomes[row]) for row, slot in enumerate(layout.slots)}
-    requested = {
-        slot.name for slot, p in zip(layout.slots, frame["requested"].tolist(), strict=True) if p > 0.5
-    }
-    requested |= set(before.requested_slots)
-    intents = [NO_INTENT, *(intent.name for intent in layout.intents)]
-    names = [slot.name for slot in layout.service.slots]
-    return ServiceState(
-        intents[int(frame["intent"].argmax())],
-        tuple(name for name in names if name in requested),
-        {name: value for name in names if name in layout.service.fillable_slots and (value := values[name])},
-    )
+        number, position = frame["span_places"][row, candidate].tolist()
+        tokens = steps[number].tokens
+        value = quoted(turns, tokens[position], tokens[position + length], 1.0)
+        outcomes[row].append((value, frame["spans"][row, candidate, length].item()))
+    return outcomes
 
 
-def _likeliest(outcomes: list[Outcome]) -> str | None:
-    """Outcomes that give the same value add up. The likeliest of them gives its spelling."""
-    by_value: dict[str | None, list[Outcome]] = defaultdict(list)
+def _option_mention(option: str, turns: Sequence[Turn], step: Step, position: int) -> Value:
+    """The option's own words, if the token at `position` is among them, and otherwise that token's word."""
+    token = step.tokens[position]
+    same_turn = [other for other in step.tokens if other.turn == token.turn]
+    firsts = [t for t in same_turn if t.piece.starts_word and t.piece.start <= token.piece.start] or [token]
+    lasts = [t for t in same_turn if t.piece.ends_word and t.piece.end >= token.piece.end] or [token]
+    words = len(option.split()) + 1
+    around = (quoted(turns, first, last, 1.0) for first in firsts[-words:] for last in lasts[:words])
+    spelt = (mention for mention in around if mention.text.casefold() == option.casefold())
+    return next(spelt, quoted(turns, firsts[-1], lasts[0], 1.0))
+
+
+def _likeliest(outcomes: list[Outcome], current: Value | None) -> Value | None:
+    """Outcomes that give the same value add up to its confidence. The likeliest of them is its evidence."""
+    by_text: dict[str | None, list[Outcome]] = defaultdict(list)
     for value, probability in outcomes:
-        by_value[value and value.casefold()].append((value, probability))
-    best = max(by_value.values(), key=lambda group: sum(probability for _, probability in group))
-    return max(best, key=lambda outcome: outcome[1])[0]
+        by_text[value.text.casefold() if value else None].append((value, probability))
+    totals = {text: sum(probability for _, probability in group) for text, group in by_text.items()}
+    text = max(totals, key=totals.__getitem__)
+    if current and text == current.text.casefold():
+        return current
+    value, _ = max(by_text[text], key=lambda outcome: outcome[1])
+    return value and replace(value, confidence=min(totals[text], 1.0))

@@ -1,53 +1,39 @@
 """Turns labelled states into StreamDST's targets: every outcome that leads to the right state."""
 
-import re
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
 from ..dialogue import Dialogue, Frame, LabelledState
-from ..schema import DONTCARE, NO_INTENT
-from ..tensors import padded
-from .services import ServiceLayout
-from .steps import NO_TURN, Step
-from .vocabulary import CLEAR, IGNORE, KEEP, SET_DONTCARE, USER_ACTS
+from ..layout import ServiceLayout
+from ..packer import Alignment
+from ..schema import DONTCARE
+from ..tensors import IGNORE, padded
+from ..tokens import NO_TURN, MentionFinder
+from .steps import Step
+from .vocabulary import CLEAR, KEEP, SET_DONTCARE, USER_ACTS
 
 _MAX_MENTIONS = 4
 
 
-class MentionFinder:
-    """Finds where a dialogue says a value, as positions among the tokens of all its steps."""
+class Example:
+    """A labelled dialogue, cut into steps."""
 
     def __init__(self, dialogue: Dialogue, steps: Sequence[Step]) -> None:
-        self.dialogue = dialogue
+        self.turns = dialogue.turns
         self.steps = steps
         self.tokens = [token for step in steps for token in step.tokens]
-        places = list(enumerate(self.tokens))
-        self._starts = {(t.turn, t.piece.start): at for at, t in places if t.piece.starts_word}
-        self._ends = {(t.turn, t.piece.end): at for at, t in places if t.piece.ends_word}
-        self._found: dict[str, list[tuple[int, int]]] = {}
+        self._finder = MentionFinder(self.turns, self.tokens)
 
-    def latest(self, spellings: Sequence[str], last_turn: int) -> list[tuple[int, int]]:
-        """The first and last token of the most recent mentions."""
-        spans = {span for spelling in spellings for span in self._find(spelling)}
-        return sorted(span for span in spans if self.tokens[span[0]].turn <= last_turn)[-_MAX_MENTIONS:]
-
-    def _find(self, spelling: str) -> list[tuple[int, int]]:
-        if spelling not in self._found:
-            pattern = re.compile(re.escape(spelling.strip()), re.IGNORECASE)
-            self._found[spelling] = [
-                (self._starts[index, match.start()], self._ends[index, match.end()])
-                for index, turn in enumerate(self.dialogue.turns)
-                for match in pattern.finditer(turn.utterance)
-                if (index, match.start()) in self._starts and (index, match.end()) in self._ends
-            ]
-        return self._found[spelling]
+    def latest_mentions(self, spellings: Sequence[str], last_turn: int) -> list[tuple[int, int]]:
+        so_far = [span for span in self._finder.find(spellings) if self.tokens[span[0]].turn <= last_turn]
+        return so_far[-_MAX_MENTIONS:]
 
 
-def pack_labels(layout: ServiceLayout, finders: Sequence[MentionFinder]) -> dict[str, Tensor]:
+def pack_labels(layout: ServiceLayout, examples: Sequence[Example], alignment: Alignment) -> dict[str, Tensor]:
     """One service's targets. Most have the shape (dialogues, steps, ...)."""
-    size = (len(finders), max(len(finder.steps) for finder in finders))
+    size = (len(examples), max(len(example.steps) for example in examples))
     slots = len(layout.slots)
     labels = {
         "intent": torch.full(size, IGNORE),
@@ -58,25 +44,22 @@ def pack_labels(layout: ServiceLayout, finders: Sequence[MentionFinder]) -> dict
         "options": torch.zeros(*size, len(layout.options), dtype=torch.bool),
         "set_at": torch.zeros(*size, slots, dtype=torch.long),
     }
-    for row, finder in enumerate(finders):
-        _label_dialogue(layout, finder, {name: tensor[row] for name, tensor in labels.items()})
-    return labels | {"tags": padded([_tags(layout, finder) for finder in finders], IGNORE)}
+    for row, example in enumerate(examples):
+        _label_dialogue(layout, example, {name: tensor[row] for name, tensor in labels.items()}, alignment)
+    return labels | {"tags": padded([_tags(layout, example) for example in examples], IGNORE)}
 
 
-def _label_dialogue(layout: ServiceLayout, finder: MentionFinder, labels: dict[str, Tensor]) -> None:
-    intents = [NO_INTENT, *(intent.name for intent in layout.intents)]
+def _label_dialogue(layout: ServiceLayout, example: Example, labels: dict[str, Tensor], alignment: Alignment) -> None:
     before = LabelledState()
     set_at: dict[str, int] = {}
-    for number, step in enumerate(finder.steps):
+    for number, step in enumerate(example.steps):
         if not step.ends_turn:
             continue
         # A turn about something else leaves the service as it was.
-        frame = finder.dialogue.turns[step.user_turn].frame(layout.service.name) or Frame(layout.service.name)
+        frame = example.turns[step.user_turn].frame(layout.service.name) or Frame(layout.service.name)
         state = frame.state or LabelledState(before.active_intent, (), before.slot_values)
-        labels["intent"][number] = intents.index(state.active_intent) if layout.intents else 0
-        labels["requested"][number] = torch.tensor(
-            [slot.name in state.requested_slots for slot in layout.slots]
-        )
+        labels["intent"][number] = layout.intent_class(state.active_intent)
+        labels["requested"][number] = torch.tensor([slot.name in state.requested_slots for slot in layout.slots])
         acts = {action.act for action in frame.actions}
         labels["acts"][number] = torch.tensor([act in acts for act in USER_ACTS])
         informed = {action.slot for action in frame.actions if action.act == "INFORM"}
@@ -96,30 +79,27 @@ def _label_dialogue(layout: ServiceLayout, finder: MentionFinder, labels: dict[s
             if not new or DONTCARE in new:
                 continue
             labels["set_at"][number, row] = set_at.get(slot.name, number)
-            if slot.options:
-                wanted = {spelling.lower() for spelling in new}
-                for column, (owner, option) in enumerate(layout.options):
-                    if owner == row and option.lower() in wanted:
-                        labels["options"][number, column] = True
-            elif mentions := finder.latest(new, step.user_turn):
-                labels["mentions"][number, row, : len(mentions)] = torch.tensor(mentions)
+            options = layout.option_rows(row, new)
+            labels["options"][number, options] = True
+            mentions = [] if slot.options else example.latest_mentions(new, step.user_turn)
+            labels["mentions"][number, row, : len(mentions)] = torch.tensor(mentions).view(-1, 2)
+            if not kept:
+                alignment.count(bool(options or mentions))
         before = state
 
 
-def _tags(layout: ServiceLayout, finder: MentionFinder) -> list[int]:
+def _tags(layout: ServiceLayout, example: Example) -> list[int]:
     """For each token, 1 + the row of the slot that it is a value of, or 0."""
-    turns = finder.dialogue.turns
+    turns = example.turns
     if not any(frame.spans for turn in turns for frame in turn.frames):
-        return [IGNORE] * len(finder.tokens)
+        return [IGNORE] * len(example.tokens)
     rows = {slot.name: row for row, slot in enumerate(layout.slots, 1)}
     tags = []
-    for piece, _, turn in finder.tokens:
+    for piece, _, turn in example.tokens:
         frame = None if turn == NO_TURN else turns[turn].frame(layout.service.name)
         if frame is None:
             tags.append(IGNORE)
         else:
-            around = (
-                span.slot for span in frame.spans if span.start <= piece.start and piece.end <= span.end
-            )
+            around = (span.slot for span in frame.spans if span.start <= piece.start and piece.end <= span.end)
             tags.append(rows.get(next(around, ""), 0))
     return tags

@@ -7,14 +7,16 @@ from typing import Any
 import torch
 
 from ..dialogue import Dialogue, Turn
-from ..packer import Packer
+from ..layout import ServiceLayout, layouts_of
+from ..packer import Alignment, Packer
 from ..schema import Schema
-from ..state import ServiceState, State
+from ..state import State
+from ..tokens import NO_TURN
 from ..wordpieces import WordPieces
 from .decoding import decode_steps
-from .labels import MentionFinder, pack_labels
-from .services import ServiceLayout, ServicePacker, layouts_of
-from .steps import NO_TURN, StepCutter, pack_steps, pack_user_steps
+from .labels import Example, pack_labels
+from .services import ServicePacker
+from .steps import StepCutter, pack_steps, pack_user_steps
 
 # Half the training dialogues are read as if the services were given. In the others a service is also put
 # in play at turns that are not about it, as the router sometimes will, to learn that nothing changes there.
@@ -48,14 +50,12 @@ class StreamPacker(Packer):
         }
 
     def decode(self, outputs: Mapping[str, Any], schema: Schema, turns: Sequence[Turn]) -> list[State]:
-        empty = State(dict.fromkeys(schema.names, ServiceState()))
-        return list(
-            decode_steps([outputs["services"]], layouts_of(schema), turns, self.cutter.cut(turns), 0, empty)
-        )
+        empty = State.empty(schema)
+        return list(decode_steps([outputs["services"]], layouts_of(schema), turns, self.cutter.cut(turns), 0, empty))
 
     def pack_labelled(
         self, schema: Schema, dialogues: Sequence[Dialogue], distractors: Collection[str], rng: Random
-    ) -> dict[str, Any]:
+    ) -> tuple[dict[str, Any], Alignment]:
         layouts = layouts_of(schema)
         names = [layout.service.name for layout in layouts]
         steps = [self.cutter.cut(dialogue.turns) for dialogue in dialogues]
@@ -77,12 +77,17 @@ class StreamPacker(Packer):
                 about[row, number] = torch.tensor([name in framed for name in names])
                 in_play[row, number] = torch.tensor([name in playing for name in names])
 
-        finders = [MentionFinder(dialogue, cut) for dialogue, cut in zip(dialogues, steps, strict=True)]
+        alignment = Alignment()
+        examples = [Example(dialogue, cut) for dialogue, cut in zip(dialogues, steps, strict=True)]
         played = in_play.any(1).any(0).nonzero()[:, 0].tolist()
-        return self.pack_schema(layouts) | {
+        inputs = self.pack_schema(layouts) | {
             "turns": pack_steps(steps),
             "user_steps": user_steps,
             "in_play": in_play,
             "told": torch.tensor(told),
-            "labels": {"about": about, "services": {at: pack_labels(layouts[at], finders) for at in played}},
+            "labels": {
+                "about": about,
+                "services": {at: pack_labels(layouts[at], examples, alignment) for at in played},
+            },
         }
+        return inputs, alignment

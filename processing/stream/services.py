@@ -1,52 +1,18 @@
-"""Packs a schema into the tensors that StreamDST reads.
-
-Services, slots and intents are packed in order of name, so their order in the schema cannot matter.
-"""
+"""Packs a schema into the tensors that StreamDST reads."""
 
 import re
-import warnings
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
-from ..schema import Intent, Schema, Service, Slot, truth_of
+from ..layout import ServiceLayout
+from ..options import NUMBER_WORDS
+from ..schema import Intent, Service, Slot, truth_of
 from ..tensors import padded
 from ..wordpieces import WordPieces, in_words
 
-_NUMBER_WORDS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-)
-_SPELT_OUT = {str(number): word for number, word in enumerate(_NUMBER_WORDS.split())}
 # A slot's first options follow its description as a hint. All of them are scored, each on its own.
 _HINT_TOKENS = 14
-
-
-@dataclass(frozen=True)
-class ServiceLayout:
-    """Says which slot, intent or option each row of a service's tensors stands for."""
-
-    service: Service
-    slots: tuple[Slot, ...]
-    intents: tuple[Intent, ...]
-    options: tuple[tuple[int, str], ...]
-    """The slot's row and the option, for every slot that can hold a value."""
-
-    @classmethod
-    def of(cls, service: Service) -> "ServiceLayout":
-        slots = tuple(sorted(service.slots, key=lambda slot: slot.name))
-        options = tuple(
-            (row, option)
-            for row, slot in enumerate(slots)
-            if slot.name in service.fillable_slots
-            for option in slot.options
-        )
-        return cls(service, slots, tuple(sorted(service.intents, key=lambda intent: intent.name)), options)
-
-
-def layouts_of(schema: Schema) -> list[ServiceLayout]:
-    return [ServiceLayout.of(schema[name]) for name in sorted(schema.names)]
 
 
 class ServicePacker:
@@ -74,9 +40,7 @@ class ServicePacker:
         """Its elements are the slots, then the intents, then each distinct option."""
         service, slots, intents = layout.service, layout.slots, layout.intents
         option_texts = [_option_text(slots[row], option) for row, option in layout.options]
-        distinct = {
-            text: row for row, text in enumerate(dict.fromkeys(option_texts), len(slots) + len(intents))
-        }
+        distinct = {text: row for row, text in enumerate(dict.fromkeys(option_texts), len(slots) + len(intents))}
         elements = [
             *(self._describe(service, slot.name, slot.description) + self._hint(slot) for slot in slots),
             *(self._describe(service, intent.name, intent.description) for intent in intents),
@@ -86,7 +50,7 @@ class ServicePacker:
         spellings = [
             [] if slots[row].is_boolean else self._pieces.ids(spelling)[: self._max_tokens]
             for (row, _), text in zip(layout.options, option_texts, strict=True)
-            for spelling in (text, _SPELT_OUT.get(text, ""))
+            for spelling in (text, NUMBER_WORDS.get(text, ""))
         ]
         links = [[[s.name in i.required_slots, s.name in i.optional_slots] for s in slots] for i in intents]
         roles = [_slot_role(slot, intents) for slot in slots] + [_intent_role(intent) for intent in intents]
@@ -105,14 +69,7 @@ class ServicePacker:
         return self._limited(service, name, text)
 
     def _limited(self, service: Service, name: str, text: str) -> list[int]:
-        ids = self._pieces.ids(text)
-        if len(ids) > self._max_tokens:
-            warnings.warn(
-                f'service "{service.name}": the text of "{name}" has {len(ids)} word pieces, and only the '
-                f"first {self._max_tokens} are read. Shorten it.",
-                stacklevel=2,
-            )
-        return ids[: self._max_tokens] or [self._pieces.sep_id]
+        return self._pieces.limited(text, self._max_tokens, f'service "{service.name}": "{name}"')
 
     def _hint(self, slot: Slot) -> list[int]:
         if not slot.options or slot.is_boolean or all(option.isdigit() for option in slot.options):

@@ -2,23 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from torch import Tensor
 
 from ..dialogue import Turn
 from ..tensors import padded
+from ..tokens import NO_TURN, SYSTEM, USER, Token, special_token
 from ..wordpieces import Piece, WordPieces
-
-SYSTEM, USER = 0, 1
-NO_TURN = -1
-
-
-class Token(NamedTuple):
-    piece: Piece
-    speaker: int
-    turn: int
-    """The index of the utterance that the piece is from, or NO_TURN for a special token."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +47,11 @@ class StepCutter:
         return steps
 
     def _step(self, system: list[Token], user: list[Token], user_turn: int, ends_turn: bool) -> Step:
-        opening = _special(self._pieces.cls_id, SYSTEM)
+        opening = special_token(self._pieces.cls_id, SYSTEM)
         return Step((opening, *(system or [self._separator(SYSTEM)]), *user), user_turn, ends_turn)
 
     def _separator(self, speaker: int) -> Token:
-        return _special(self._pieces.sep_id, speaker)
+        return special_token(self._pieces.sep_id, speaker)
 
     def _chunks(self, utterance: str) -> Iterator[list[Piece]]:
         pieces = self._pieces.split(utterance)
@@ -74,10 +64,6 @@ class StepCutter:
             yield pieces[start:end]
             start = end
         yield pieces[start:]
-
-
-def _special(token_id: int, speaker: int) -> Token:
-    return Token(Piece(token_id, 0, 0, starts_word=False, ends_word=False), speaker, NO_TURN)
 
 
 def _break_quality(utterance: str, piece: Piece) -> tuple[bool, ...]:

@@ -1,7 +1,5 @@
 """The fixed classes that StreamDST's labels, heads and decoder agree on."""
 
-IGNORE = -100
-
 # What can happen to a slot, other than taking a value from the text.
 KEEP, CLEAR, SET_DONTCARE = range(3)
 

@@ -1,0 +1,95 @@
+"""dast score: scores predictions against their reference."""
+
+import json
+from typing import Annotated, Any, Literal
+
+import typer
+from rich import box
+from rich.table import Table
+
+from ..conversation.schema_files import read_schema
+from ..corpora.sgd import read_dialogue_files, schema_beside
+from ..evaluate_metric import scoring
+from ..processing.errors import InputError
+from .terminal import console, printable
+
+_COLUMNS = {
+    "joint_goal_accuracy": "joint goal",
+    "average_goal_accuracy": "avg. goal",
+    "slot_accuracy": "slot",
+    "intent_accuracy": "intent",
+    "requested_slots_f1": "req. F1",
+}
+
+
+def score(
+    reference: Annotated[str, typer.Argument(help="Labelled dialogues: a file, or a folder of dialogues_*.json.")],
+    predictions: Annotated[str, typer.Argument(help="What `dast predict` wrote for them.")],
+    schema: Annotated[str | None, typer.Option(metavar="FILE", show_default="schema.json beside the reference")] = None,
+    train_schema: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Its services count as seen.", show_default="../train/schema.json"),
+    ] = None,
+    protocol: Annotated[
+        Literal["sgd", "exact"], typer.Option(help="SGD's fuzzy rules by frame, or exact match by turn.")
+    ] = "sgd",
+    by_slot: Annotated[bool, typer.Option("--by-slot", help="Also show each slot's accuracy.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
+) -> None:
+    """Score predictions: joint goal accuracy and the other measures, overall and by group."""
+    expected, predicted = (
+        [d for _, items in read_dialogue_files(path) for d in items] for path in (reference, predictions)
+    )
+    beside = schema_beside(reference)
+    schema_file = schema or beside
+    seen_file = train_schema or (beside and schema_beside(beside.resolve().parent.parent / "train" / beside.name))
+    try:
+        result = scoring.score(
+            expected,
+            predicted,
+            protocol=protocol,
+            schema=read_schema(schema_file).to_list() if schema_file else None,
+            seen_services=read_schema(seen_file).names if seen_file else None,
+            reference_name=reference,
+            prediction_name=predictions,
+        )
+    except scoring.ScoringError as error:
+        raise InputError(str(error)) from None
+    if as_json:
+        print(json.dumps(result, indent=2))
+    else:
+        _show(result, by_slot)
+
+
+def _show(result: dict[str, Any], by_slot: bool) -> None:
+    console.print(f"protocol: {result['protocol']}; matching: {result['matcher']}; {result['dialogues']:,} dialogue(s)")
+    measures = [measure for measure in _COLUMNS if measure in result]
+    table = _table("", "frames" if result["protocol"] == "sgd" else "turns", *(_COLUMNS[m] for m in measures))
+    overall = {"all": result} | {f"{key} services": result[key] for key in ("seen", "unseen") if key in result}
+    domains = {
+        f"domain {name}": group for name, group in result["by_domain"].items() if name not in result["by_service"]
+    }
+    for section in (overall, domains, result["by_service"]):
+        for name, group in section.items():
+            table.add_row(
+                printable(name),
+                f"{group['count']:,}",
+                *(f"{group[m]:.4f}" if m in group else "" for m in measures),
+            )
+        table.add_section()
+    console.print(table)
+    if by_slot:
+        slots = _table("slot", "count", "accuracy")
+        for name, group in result["by_slot"].items():
+            slots.add_row(printable(name), f"{group['count']:,}", f"{group['slot_accuracy']:.4f}")
+        console.print(slots)
+    for note in result["notes"]:
+        console.print(f"note: {printable(note)}")
+
+
+def _table(first: str, *figures: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column(first, overflow="fold")
+    for header in figures:
+        table.add_column(header, justify="right", no_wrap=True)
+    return table
