@@ -11,12 +11,10 @@ from rich.progress import track
 from ..conversation.files import staged
 from ..conversation.schema_files import read_schema
 from ..corpora.messages import is_json_lines, to_messages
-from ..corpora.sgd import read_dialogues, schema_beside
+from ..corpora.sgd import PREDICTION_FORMAT, dialogue_files, read_dialogues, schema_beside
 from ..processing.errors import InputError
 from .model import ModelOption, load_quietly
 from .terminal import notices, printable, warn
-
-PREDICTION_FORMAT = 1
 
 
 def predict(
@@ -44,7 +42,7 @@ def predict(
     loaded = read_schema(schema_file)
     if Path(output).is_dir():
         raise InputError(f"{output}: this is a folder, and the output is a file.")
-    if Path(output).exists() and any(Path(output).samefile(read) for read in (dialogues, schema_file)):
+    if Path(output).exists() and any(Path(output).samefile(read) for read in (*dialogue_files(dialogues), schema_file)):
         raise InputError(f"{output}: the output would overwrite an input.")
     if system_acts and not any(f.actions for d in parsed for t in d.turns if t.speaker == "SYSTEM" for f in t.frames):
         raise InputError(f"{dialogues}: --system-acts was given, but no system turn has any.")

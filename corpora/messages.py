@@ -29,7 +29,7 @@ def read_messages(path: FilePath) -> Iterator[dict[str, Any]]:
             loose.append(record)
         else:
             count += 1
-            yield record.data if "turns" in record.data else _whole_dialogue(record, count)  # type: ignore[misc]
+            yield dict(record.data) if "turns" in record.data else _whole_dialogue(record, count)
         if loose and count:
             raise record.error("the file mixes lines of one message with lines of a whole dialogue.")
     if loose:
@@ -38,7 +38,8 @@ def read_messages(path: FilePath) -> Iterator[dict[str, Any]]:
 
 def _whole_dialogue(record: Record, number: int) -> dict[str, Any]:
     name = record.data.get("dialogue_id", record.data.get("id", number))
-    return _dialogue(str(name), list(record.texts("services")), record.records("messages", "message", required=True))
+    messages = record.records("messages", "message", required=True)
+    return _dialogue(str(name), list(record.texts("services")), messages) | {"dast": record.data.get("dast")}
 
 
 def _dialogue(name: str, services: list[str], messages: list[Record]) -> dict[str, Any]:

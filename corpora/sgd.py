@@ -14,25 +14,39 @@ from ..processing.schema import Schema
 from .corpus import Corpus, check_labels
 from .messages import focused, is_json_lines, read_messages
 
+# `dast predict` marks each dialogue with this, under the key "dast".
+PREDICTION_FORMAT = 1
+
 _CREDIT = (
     "[Schema-Guided Dialogue](https://github.com/google-research-datasets/dstc8-schema-guided-dialogue) "
     "(Rastogi et al. 2020) with the SGD-X schemas (Lee et al. 2022), CC BY-SA 4.0"
 )
 
 
+def dialogue_files(path: FilePath) -> list[Path]:
+    """The file itself, or each dialogues_*.json in a folder."""
+    if not Path(path).is_dir():
+        return [Path(path)]
+    files = sorted(
+        file for file in Path(path).iterdir() if re.fullmatch(r"dialogues.*\.json", file.name, re.IGNORECASE)
+    )
+    if not files:
+        raise InputError(f"{path}: the folder has no dialogues_*.json files.")
+    return files
+
+
 def read_dialogue_files(path: FilePath) -> Iterator[tuple[str, list[Any]]]:
-    """The name and the unparsed dialogues of a file, or of each dialogues_*.json in a folder."""
-    files = [Path(path)]
-    if Path(path).is_dir():
-        files = sorted(f for f in Path(path).iterdir() if re.fullmatch(r"dialogues.*\.json", f.name, re.IGNORECASE))
-        if not files:
-            raise InputError(f"{path}: the folder has no dialogues_*.json files.")
-    for file in files:
+    """Each file's name, and its dialogues in SGD's format, unparsed."""
+    for file in dialogue_files(path):
         data = list(read_messages(file)) if is_json_lines(file) else read_json(file)
         if isinstance(data, Mapping):
             data = data.get("dialogues", [data])
         if not isinstance(data, list):
             raise InputError(f"{file}: expected a list of dialogues, but found {kind_of(data)}.")
+        for record in records(data, str(file), "dialogue", "dialogue_id"):
+            version = Record(record.get("dast", dict, {}), record.place).get("format_version", int, PREDICTION_FORMAT)
+            if version > PREDICTION_FORMAT:
+                raise record.error(f"its format version, {version}, needs a newer release of dast.")
         yield str(file), data
 
 

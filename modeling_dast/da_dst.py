@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers import initialization
 from transformers.utils import ModelOutput
 
 from ..configuration.da_dst import DADSTConfig
@@ -72,6 +73,13 @@ class DADST(TrackerModel):
         self.schema_embeddings: dict[tuple[Any, ...], Tensor] = {}
         self.register_load_state_dict_post_hook(_forget_schemas)
         self.post_init()
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        # The heads are several layers deep, and BERT's small initial weights would all but silence them.
+        if isinstance(module, nn.Linear):
+            initialization.xavier_uniform_(module.weight)
 
     def frozen_modules(self) -> list[nn.Module]:
         return [self.schema_encoder]

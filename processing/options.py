@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
+from .schema import Slot, truth_of
+
 _NUMBERS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty"
 )
 NUMBER_WORDS = {str(number): word for number, word in enumerate(_NUMBERS.split())}
+
+
+def option_text(slot: Slot, option: str) -> str:
+    """What the encoder reads for an option. Every spelling of a boolean reads the same."""
+    return str(truth_of(option)).lower() if slot.is_boolean else option.replace("_", " ")
 
 
 def likeness(text: str, option: str) -> float:

@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate.tracking import get_available_trackers
 from accelerate.utils import broadcast, set_seed
 from torch.utils.data import DataLoader
 from tqdm.auto import tqdm
@@ -17,6 +18,7 @@ from transformers import PreTrainedModel
 
 from ..conversation.tracker import Tracker
 from ..corpora.corpus import Corpus
+from ..processing.errors import InputError, suggestion
 from ..processing.packer import Alignment
 from ..processing.tensors import to_device
 from .batches import Batches
@@ -31,6 +33,10 @@ _DECAY_SHARE = 2 / 3
 
 
 def build_accelerator(recipe: Recipe) -> Accelerator:
+    installed = [str(tracker) for tracker in get_available_trackers()]
+    for name in recipe.log_with:
+        if name not in installed:  # Accelerate would skip it, and the run would leave no log.
+            raise InputError(f'log_with: no tracker "{name}" is installed.{suggestion(name, installed)}')
     return Accelerator(
         mixed_precision=recipe.mixed_precision,
         gradient_accumulation_steps=recipe.gradient_accumulation,

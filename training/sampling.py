@@ -36,8 +36,9 @@ def _plan_source(number: int, source: Source, rng: Random) -> Iterator[PlannedBa
     groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
     lengths = []
     for index, dialogue in enumerate(source.corpus.dialogues):
-        groups[tuple(sorted({frame.service for turn in dialogue.turns for frame in turn.frames}))].append(index)
-        lengths.append(sum(turn.speaker == "USER" for turn in dialogue.turns))
+        said = [turn for turn in dialogue.turns if turn.speaker == "USER"]
+        groups[tuple(sorted({frame.service for turn in said for frame in turn.frames}))].append(index)
+        lengths.append(len(said))
 
     counts = Counter(service for services, members in groups.items() for service in services * len(members))
     exponent = source.settings.balance - 1

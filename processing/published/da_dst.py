@@ -10,6 +10,7 @@ from torch import Tensor
 
 from ..dialogue import Dialogue, LabelledState, Turn
 from ..layout import ServiceLayout, layouts_of
+from ..options import option_text
 from ..packer import Alignment, Hints
 from ..schema import DONTCARE, NO_INTENT, Schema
 from ..state import ServiceState, State, Value
@@ -53,7 +54,10 @@ class DADSTPacker(TurnwisePacker):
         service, pieces = layout.service, self._pieces
         pairs = [(in_words(part.name), part.description) for part in (service, *layout.intents, *layout.slots)]
         rows, segments = [], []
-        for name, description in [*pairs, *((option, "") for _, option in layout.options)]:
+        for name, description in [
+            *pairs,
+            *((option_text(layout.slots[row], option), "") for row, option in layout.options),
+        ]:
             limit, place = self._max_description_tokens, f'service "{service.name}": "{name}"'
             first = [*pieces.limited(name, limit, place), pieces.sep_id]
             described = [*pieces.limited(description, limit, place), pieces.sep_id] if description else []

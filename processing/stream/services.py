@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 
 from ..layout import ServiceLayout
-from ..options import NUMBER_WORDS
-from ..schema import Intent, Service, Slot, truth_of
+from ..options import NUMBER_WORDS, option_text
+from ..schema import Intent, Service, Slot
 from ..tensors import padded
 from ..wordpieces import WordPieces, in_words
 
@@ -39,7 +39,7 @@ class ServicePacker:
     def pack_service(self, layout: ServiceLayout) -> dict[str, Tensor]:
         """Its elements are the slots, then the intents, then each distinct option."""
         service, slots, intents = layout.service, layout.slots, layout.intents
-        option_texts = [_option_text(slots[row], option) for row, option in layout.options]
+        option_texts = [option_text(slots[row], option) for row, option in layout.options]
         distinct = {text: row for row, text in enumerate(dict.fromkeys(option_texts), len(slots) + len(intents))}
         elements = [
             *(self._describe(service, slot.name, slot.description) + self._hint(slot) for slot in slots),
@@ -75,10 +75,6 @@ class ServicePacker:
         if not slot.options or slot.is_boolean or all(option.isdigit() for option in slot.options):
             return []
         return self._pieces.ids(f"({', '.join(map(in_words, slot.options))})")[:_HINT_TOKENS]
-
-
-def _option_text(slot: Slot, option: str) -> str:
-    return str(truth_of(option)).lower() if slot.is_boolean else option.replace("_", " ")
 
 
 def _slot_role(slot: Slot, intents: tuple[Intent, ...]) -> list[bool]:

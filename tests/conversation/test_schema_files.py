@@ -86,9 +86,7 @@ def test_text_given_as_a_path_points_to_the_right_function():
         read_schema("service: A\nslots: [a]")
 
 
-names = st.text("abNo07:#é -", min_size=1, max_size=5).filter(str.strip) | st.sampled_from(
-    ["yes", "~", "name"]
-)
+names = st.text("abNo07:#é -", min_size=1, max_size=5).filter(str.strip) | st.sampled_from(["yes", "~", "name"])
 slots = st.fixed_dictionaries({"options": st.lists(names, min_size=1, max_size=3, unique=True)}) | (
     st.fixed_dictionaries({}, optional={"type": st.sampled_from(SLOT_TYPES), "required": st.booleans()})
 )

@@ -35,9 +35,7 @@ def test_slot_is_a_description_options_a_type_nothing_or_a_mapping():
     ],
 )
 def test_natural_spellings_read_alike(text):
-    assert parse_schema_text(text).services == (
-        Service("A", "", (Slot("name"), Slot("size", "", ("s", "l")))),
-    )
+    assert parse_schema_text(text).services == (Service("A", "", (Slot("name"), Slot("size", "", ("s", "l")))),)
 
 
 @pytest.mark.parametrize("layout", ["[{}, {}]", "services: [{}, {}]", "---\n{}\n---\n{}\n---\n"])
@@ -47,9 +45,7 @@ def test_several_services_can_share_a_file(layout):
 
 
 def test_slot_that_no_intent_names_is_optional_in_all_unless_ask_only():
-    read = service(
-        "slots: {a: , b: , c: {ask_only: yes}}\nintents: {Go: {requires: a, transactional: yes}, See: Look}"
-    )
+    read = service("slots: {a: , b: , c: {ask_only: yes}}\nintents: {Go: {requires: a, transactional: yes}, See: Look}")
     assert read.intents == (Intent("Go", "", True, ("a",), ("b",)), Intent("See", "Look", False, (), ("b",)))
     assert read.fillable_slots == {"a", "b"}
 

@@ -29,9 +29,7 @@ EAST = {"hotel": {"semi": {"area": "east"}}}
 
 
 @pytest.mark.parametrize("emptied", [[frame("hotel")], []], ids=["blank frame", "dropped frame"])
-def test_a_turn_has_frames_for_changes_including_an_emptied_state(
-    tmp_path: Path, emptied: list[Json]
-) -> None:
+def test_a_turn_has_frames_for_changes_including_an_emptied_state(tmp_path: Path, emptied: list[Json]) -> None:
     hotel, taxi = frame("hotel", area="East "), frame("taxi", leaveat="9")
     multiwoz(tmp_path, dialogue("a", [hotel, frame("taxi")], [hotel, taxi], [hotel, taxi], [*emptied, taxi]))
     assert states(read_multiwoz(tmp_path, "dev")) == [

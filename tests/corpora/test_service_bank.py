@@ -19,9 +19,7 @@ R | price | Cost per day | £12 | how much is it
 def test_each_type_of_line_is_read_despite_a_byte_order_mark(tmp_path: Path) -> None:
     (tmp_path / "bikes.txt").write_text(BIKES, encoding="utf-8-sig", newline="\r\n")
     (bikes,) = read_service_bank(tmp_path)
-    assert bikes.service.intents == (
-        Intent("HireBike", "Reserve a bicycle", True, ("day",), ("frame", "helmet")),
-    )
+    assert bikes.service.intents == (Intent("HireBike", "Reserve a bicycle", True, ("day",), ("frame", "helmet")),)
     options = {slot.name: slot.options for slot in bikes.service.slots}
     assert options == {"day": (), "frame": ("small", "large"), "helmet": ("True", "False"), "price": ()}
     assert bikes.slots["frame"].wordings["small"] == ("small", "petite")

@@ -64,14 +64,10 @@ def woz(root: Path, language: str = "en", area: str = "center", ontology_folder:
 def sgd(root: Path) -> Path:
     for folder, mark in ((root, ""), (root / "sgd_x/data/v2", "2")):
         services = [
-            {"service_name": f"{name}_1{mark}", "slots": [{"name": f"city{mark}"}]}
-            for name in ("Inns", "Cabs")
+            {"service_name": f"{name}_1{mark}", "slots": [{"name": f"city{mark}"}]} for name in ("Inns", "Cabs")
         ]
         write(folder / "dev" / "schema.json", services)
-    frames = {
-        name: [{"service": name, "state": {"slot_values": {"city": ["Ely"]}}}]
-        for name in ("Inns_1", "Cabs_1")
-    }
+    frames = {name: [{"service": name, "state": {"slot_values": {"city": ["Ely"]}}}] for name in ("Inns_1", "Cabs_1")}
     dialogues = [dialogue(name, found, services=(name,)) for name, found in frames.items()]
     write(root / "dev" / "dialogues_001.json", dialogues)
     return root

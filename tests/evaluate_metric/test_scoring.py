@@ -94,9 +94,7 @@ def test_sgd_gives_every_measure_as_a_mean_over_frames() -> None:
     [
         pytest.param({"time": ["six", "6 pm"]}, {"time": " 6 PM "}, 1, 1, id="any spelling"),
         pytest.param({"time": ["6 pm"]}, {"time": ["7 pm", "6 pm"]}, 0.75, 0, id="first prediction only"),
-        pytest.param(
-            {"time": "6 pm", "city": "Rome"}, {"time": "7 pm", "city": "Nome"}, 0.5625, 0, id="product"
-        ),
+        pytest.param({"time": "6 pm", "city": "Rome"}, {"time": "7 pm", "city": "Nome"}, 0.5625, 0, id="product"),
         pytest.param({"size": ["large"]}, {"size": ["Large"]}, 0, 1, id="categorical case"),
         pytest.param({"size": ["large", "big"]}, {"size": ["big"]}, 0, 1, id="categorical second spelling"),
         pytest.param({"city": ["dontcare"]}, {}, 0, 0, id="dontcare counts"),
@@ -138,16 +136,12 @@ def test_exact_carries_states_forward_on_both_sides() -> None:
 
 def test_exact_lets_a_new_frame_replace_the_whole_state() -> None:
     reference = dialogue([frame(FOOD, city="Rome")], [frame(FOOD)])
-    assert (
-        score_one(reference, dialogue([frame(FOOD, city="Rome")], []), "exact")["joint_goal_accuracy"] == 0.5
-    )
+    assert score_one(reference, dialogue([frame(FOOD, city="Rome")], []), "exact")["joint_goal_accuracy"] == 0.5
 
 
 def test_exact_holds_the_intent_but_not_the_request() -> None:
     asking = frame(FOOD, "Order", ("dish",))
-    result = score_one(
-        dialogue([frame(FOOD)], [asking], [asking], []), dialogue([], [asking], [], []), "exact"
-    )
+    result = score_one(dialogue([frame(FOOD)], [asking], [asking], []), dialogue([], [asking], [], []), "exact")
     assert (result["intent_accuracy"], result["requested_slots_f1"]) == (1, 2 / 3)
 
 

@@ -1,0 +1,20 @@
+# SM-DST on MultiWOZ in the 2.2 layout, with informed values matched in the system's words.
+#   Zero-shot:  --train.0.hold_out hotel --validation.hold_out hotel
+#   Few-shot:   the same, and --train.0.hold_out_share 0.01
+model:
+  type: sm-dst
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  encoder_licence: Apache-2.0
+  processor: {max_tokens: 128}
+
+data_dir: data
+train:
+  # The distractors load all five domains in every batch.
+  - {corpus: multiwoz, path: multiwoz, batch_turns: 20, distractors: 4}
+validation: {corpus: multiwoz, path: multiwoz, dialogues: 200, services: auto, protocol: exact}
+
+output_dir: runs/sm-dst-multiwoz
+steps: 6000
+learning_rate: 1e-4
+head_learning_rate: 1e-3
+validate_every: 750

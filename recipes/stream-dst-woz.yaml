@@ -1,0 +1,14 @@
+# Fine-tunes the bundled model on WoZ 2.0, with categorical slots.
+model: {checkpoint: bundled}
+
+data_dir: data
+train:
+  - {corpus: woz, path: woz2, batch_turns: 16}
+validation: {corpus: woz, path: woz2, protocol: exact}
+
+output_dir: runs/stream-dst-woz
+steps: 400
+learning_rate: 1e-4
+head_learning_rate: 4e-4
+warmup_steps: 20
+validate_every: 200

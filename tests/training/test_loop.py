@@ -1,0 +1,107 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+import torch
+from accelerate.state import AcceleratorState
+from samples import DIALOGUES, OFFER_ACCEPTED, SCHEMA, TYPED_VALUE, corpus
+from tiny import train, untrained
+
+import dast
+from dast.corpora.rewording import reword
+from dast.training.recipe import TrainingData
+from dast.training.sampling import Source, plan_batches
+
+
+@pytest.fixture
+def any_precision():
+    """Accelerate fixes the precision once for the whole process."""
+    AcceleratorState._reset_state(reset_partial_state=True)
+    yield
+    AcceleratorState._reset_state(reset_partial_state=True)
+
+
+def test_mixed_precision_runs_the_encoder_in_bfloat16_and_saves_float32(encoder, kind, tmp_path, any_precision):
+    tracker, seen = untrained(kind, encoder()), set()
+    layer = tracker.model.encoder.encoder.layer[0].intermediate
+    layer.register_forward_hook(lambda module, _, output: seen.add((module.training, output.dtype)))
+    train(tracker, DIALOGUES, tmp_path, steps=3, mixed_precision="bf16")
+    assert seen == {(True, torch.bfloat16), (False, torch.float32)}
+    assert all(w.dtype == torch.float32 and w.isfinite().all() for w in dast.load(tmp_path / "best").model.parameters())
+
+
+def test_accumulation_takes_several_batches_a_step(encoder, tmp_path):
+    tracker, batches = untrained("stream-dst", encoder()), []
+    tracker.model.register_forward_hook(lambda module, *_: batches.append(module.training))
+    assert train(tracker, DIALOGUES, tmp_path, steps=2, gradient_accumulation=3).progress.step == 2
+    assert sum(batches) == 6
+
+
+def test_a_budget_in_minutes_ends_the_run(encoder, tmp_path):
+    progress = train(untrained("stream-dst", encoder()), DIALOGUES, tmp_path, minutes=1e-6, steps=1000).progress
+    assert [scores["step"] for scores in progress.validations] == [1]
+
+
+def test_workers_pack_the_same_batches(encoder, tmp_path):
+    for workers in (0, 2):
+        train(untrained("sm-dst", encoder()), DIALOGUES, tmp_path / str(workers), steps=4, workers=workers)
+    first, second = (path.read_bytes() for path in tmp_path.glob("*/best/model.safetensors"))
+    assert first == second
+
+
+def test_the_best_checkpoint_is_kept_when_later_ones_are_worse(checkpoint, tmp_path):
+    ruinous = {"learning_rate": 1.0, "head_learning_rate": 1.0, "warmup_steps": 2000}
+    progress = train(dast.load(checkpoint()), DIALOGUES, tmp_path, steps=40, validate_every=2, **ruinous).progress
+    assert progress.validations[-1]["joint_goal_accuracy"] < progress.best["joint_goal_accuracy"]
+    assert dast.load(tmp_path / "best").model.config.provenance["settings"]["steps"] == progress.best["step"]
+
+
+def test_a_run_resumes_only_with_its_own_settings_and_format(encoder, tmp_path):
+    train(untrained("stream-dst", encoder()), DIALOGUES, tmp_path, steps=1)
+    with pytest.raises(dast.InputError, match=r"other settings \(seed\)"):
+        train(untrained("stream-dst", encoder()), DIALOGUES, tmp_path, steps=1, seed=1)
+    (path,) = tmp_path.glob("state-*/progress.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 2}))
+    with pytest.raises(dast.InputError, match="needs a newer release"):
+        train(untrained("stream-dst", encoder()), DIALOGUES, tmp_path, steps=1)
+
+
+def plan(dialogues, count, **settings):
+    return list(
+        islice(plan_batches([Source(corpus(dialogues), TrainingData(corpus="sgd", path="", **settings))], 0), count)
+    )
+
+
+def test_every_dialogue_is_used_before_any_is_used_again():
+    batches = plan([TYPED_VALUE] * 12, 8, batch_turns=6)
+    assert [len(batch.dialogues) for batch in batches] == [3] * 8
+    assert sorted(index for batch in batches[:4] for index in batch.dialogues) == list(range(12))
+
+
+def test_balance_evens_out_the_services():
+    def rare_share(balance):
+        batches = plan([OFFER_ACCEPTED] * 2 + [TYPED_VALUE] * 97, 2000, balance=balance)
+        return Counter(batch.services for batch in batches)["Inn",] / 2000
+
+    assert rare_share(1) == pytest.approx(6 / 200, abs=0.02)
+    assert rare_share(0) == pytest.approx(3 / 5, abs=0.05)
+
+
+def test_rewording_moves_every_label_to_the_new_names():
+    old = SCHEMA["Cab"]
+    slots = tuple(replace(slot, name=slot.name.upper()) for slot in old.slots)
+    new = replace(old, name="Taxi", slots=slots, intents=(replace(old.intents[0], name="Hail"),))
+    dialogue = reword(TYPED_VALUE, {"Cab": (old, new)})
+    first, last = dialogue.turns[0].frame("Taxi"), dialogue.turns[-1].frame("Taxi")
+    assert (dialogue.services, last.state.active_intent, last.state.requested_slots) == (("Taxi",), "Hail", ("FARE",))
+    assert {first.spans[0].slot, first.actions[0].slot, *first.state.slot_values} == {"DESTINATION"}
+
+
+def test_the_loop_needs_no_data_or_demo_library():
+    script = "import sys; sys.modules |= dict.fromkeys(['datasets', 'evaluate', 'gradio']); import dast.training.loop"
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
