@@ -10,6 +10,7 @@ from .chat import chat
 from .check import check
 from .compare import compare
 from .convert import convert
+from .demo import demo
 from .predict import predict
 from .score import score
 from .terminal import printable, warn
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (chat, check, predict, score, compare, convert):
+for command in (chat, demo, check, predict, score, compare, convert):
     app.command()(command)
 
 
