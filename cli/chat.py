@@ -1,7 +1,6 @@
 """dast chat: tracks a conversation that is typed or piped in."""
 
 import json
-import re
 import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +10,7 @@ from rich.text import Text
 
 from .. import EXAMPLE_SCHEMA
 from ..conversation.schema_files import read_schema
+from ..conversation.transcript import split_line
 from ..processing.errors import InputError
 from ..processing.schema import Schema
 from ..processing.state import ServiceState, State
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from ..conversation.conversation import Conversation
 
 _HELP = 'A line is a user turn, unless it starts with "system:". Commands: /undo, /reset, /quit.'
-_SPEAKER = re.compile(r"\s*(user|system|assistant)\s*:\s*", re.IGNORECASE)
 
 
 def chat(
@@ -87,13 +86,11 @@ def _take(conversation: "Conversation", line: str, echo: bool) -> State | None:
         return None
     if line.strip() == "/undo":
         return conversation.undo()
-    prefix = _SPEAKER.match(line)
-    speaker = "system" if prefix and prefix[1].lower() != "user" else "user"
-    utterance = line[prefix.end() :] if prefix else line
-    state = conversation.user(utterance) if speaker == "user" else conversation.system(utterance)  # type: ignore[func-returns-value]
+    speaker, utterance = split_line(line)
+    (conversation.user if speaker == "user" else conversation.system)(utterance)
     if echo:
         console.print(Text.assemble((f"{speaker}: ", "bold"), printable(utterance)))
-    return state
+    return conversation.state if speaker == "user" else None
 
 
 def _show(state: State) -> None:

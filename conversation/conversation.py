@@ -16,7 +16,7 @@ from .files import FilePath, staged
 from .log import Entry, floors_of
 from .review import Rules
 from .saving import conversation_to_dict
-from .schema_files import SchemaSource, read_schema
+from .schema_files import SchemaSource, read_schema, schema_warnings
 
 
 class Conversation:
@@ -35,6 +35,11 @@ class Conversation:
     @property
     def schema(self) -> Schema:
         return self._rules.schema
+
+    @property
+    def schema_warnings(self) -> tuple[str, ...]:
+        """Names the descriptions that are missing, and those that the tracker cuts."""
+        return (*schema_warnings(self.schema), *self._session.schema_cuts)
 
     @property
     def state(self) -> State:

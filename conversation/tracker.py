@@ -82,9 +82,8 @@ def load(model: FilePath | None = None, device: str = "cpu") -> Tracker:
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         if config.model_type not in TRACKERS:
             raise ValueError(f'it is of type "{config.model_type}", and a tracker is one of: {", ".join(TRACKERS)}.')
-        loaded, report = TRACKERS[config.model_type].model.from_pretrained(
-            name, config=config, output_loading_info=True
-        )
+        model_class: Any = TRACKERS[config.model_type].model
+        loaded, report = model_class.from_pretrained(name, config=config, output_loading_info=True)
         if missing := sorted(report["missing_keys"]):
             raise ValueError(f"its weights lack {missing[0]}.")
         # Without these, transformers would quietly build a processor with an empty vocabulary.
@@ -95,4 +94,4 @@ def load(model: FilePath | None = None, device: str = "cpu") -> Tracker:
     except (OSError, ValueError, RuntimeError, SafetensorError, StrictDataclassError) as error:
         what = "cannot load the model" if Path(name).exists() else "no such folder, and not loadable from the Hub"
         raise InputError(f"{name}: {what}: {' '.join(str(error).split())}") from error
-    return Tracker(loaded.to(device), processor)  # type: ignore[arg-type]
+    return Tracker(loaded.to(device), processor)

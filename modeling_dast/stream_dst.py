@@ -104,7 +104,9 @@ class StreamDST(TrackerModel):
         for index in in_play.any(1).any(0).nonzero()[:, 0].tolist():
             service = services[index]
             if index not in schema_cache.services:
-                schema_cache.services[index] = encode_elements(self.encoder, service["input_ids"])
+                schema_cache.services[index] = encode_elements(
+                    self.encoder, service["input_ids"], len(service["roles"])
+                )
             steps, scores, written = self._track(
                 reading,
                 service,
@@ -171,7 +173,7 @@ class StreamDST(TrackerModel):
         with self._full_precision(), torch.no_grad():
             matches = match_service(reading.words, history.tokens, reading.turns, reading.steps, service, elements)
         features = matches.steps[at]
-        seeds = elements.pooling[: len(service["roles"])] @ elements.words + self.query_match(features)
+        seeds = elements.mean_words[: len(service["roles"])] + self.query_match(features)
         seeds = seeds + 0.1 * (self.query_role(service["roles"]) + self.query_standing(standing[at])[:, :, None])
         queries, written = encode_queries(
             self.encoder, seeds, steps, elements, history, 1.5 * matches.slots.mT, past, self.config.window

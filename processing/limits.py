@@ -17,6 +17,8 @@ MAX_INTENTS = 100
 """For each service."""
 MAX_OPTIONS = 1_000
 """For each slot."""
+MAX_SERVICE_OPTIONS = 5_000
+"""For all the slots of one service, which are scored together."""
 MAX_NAME_CHARACTERS = 200
 """For the name of a service, slot or intent, and for an option."""
 MAX_DESCRIPTION_CHARACTERS = 10_000

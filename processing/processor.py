@@ -44,7 +44,7 @@ class DastProcessor(ProcessorMixin):
         self.auto_map = {"AutoProcessor": f"{ENTRY_MODULE}.{type(self).__name__}"}
         self.packer: Packer = _PACKERS[tracker_type](WordPieces(tokenizer), **self.settings)
 
-    def __call__(self, schema: Any, turns: Sequence[Mapping[str, str]]) -> dict[str, Any]:  # type: ignore[override]
+    def __call__(self, schema: Any, turns: Sequence[Mapping[str, str]]) -> dict[str, Any]:
         """`schema` is one service or a list, in SGD's format. Each turn has a `role` and a `content`."""
         parsed_schema, parsed_turns = parse_conversation({"schema": schema, "turns": turns})
         if not any(turn.speaker == "USER" for turn in parsed_turns):

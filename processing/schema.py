@@ -13,6 +13,7 @@ from .limits import (
     MAX_INTENTS,
     MAX_NAME_CHARACTERS,
     MAX_OPTIONS,
+    MAX_SERVICE_OPTIONS,
     MAX_SERVICES,
     MAX_SLOTS,
 )
@@ -142,6 +143,7 @@ def _parse_service(record: Record) -> Service:
     record.refuse_misspelt_keys("service_name", "description", "slots", "intents")
     name, description = _heading(record, "service_name")
     slots = tuple(_parse_slot(slot) for slot in record.records("slots", "slot", "name"))
+    record.refuse_excess("options", [option for slot in slots for option in slot.options], MAX_SERVICE_OPTIONS)
     slot_names = [slot.name for slot in slots]
     record.refuse_duplicates("slot", slot_names)
     intents = tuple(_parse_intent(intent, slot_names) for intent in record.records("intents", "intent", "name"))

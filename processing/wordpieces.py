@@ -3,9 +3,24 @@
 import re
 import unicodedata
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
+
+_cuts: ContextVar[list[str]] = ContextVar("cuts")
+
+
+@contextmanager
+def recorded_cuts() -> Iterator[list[str]]:
+    """Collects this thread's warnings of cut schema texts, since a server's users never see Python's warnings."""
+    token = _cuts.set([])
+    try:
+        yield _cuts.get()
+    finally:
+        _cuts.reset(token)
 
 
 class Piece(NamedTuple):
@@ -33,7 +48,9 @@ class WordPieces:
         """The ids of a text from the schema: at least one, and at most `limit`, with a warning if it has more."""
         ids = self.ids(text)
         if len(ids) > limit:
-            warnings.warn(f"{place}: only the first {limit} of its {len(ids)} word pieces are read.", stacklevel=2)
+            message = f"{place}: only the first {limit} of its {len(ids)} word pieces are read."
+            _cuts.get([]).append(message)
+            warnings.warn(message, stacklevel=2)
         return ids[:limit] or [self.sep_id]
 
     def split(self, text: str) -> list[Piece]:
@@ -42,7 +59,7 @@ class WordPieces:
         encoding = self._backend.encode(" " + text.encode(errors="replace").decode(), add_special_tokens=False)
         spans = [(max(start - 1, 0), end - 1) for start, end in encoding.offsets]
         words = encoding.word_ids
-        pieces = []
+        pieces: list[Piece] = []
         for index, (token, (start, end)) in enumerate(zip(encoding.ids, spans, strict=True)):
             while start < end and text[start].isspace():
                 start += 1

@@ -207,7 +207,7 @@ class _Page:
         ]
         return {
             self.slot: gr.update(choices=choices, value=choices[0][1] if choices else None),
-            self.schema_status: panels.schema_status(schema),
+            self.schema_status: panels.schema_status(visit.chat),
         }
 
     def _slots_and_editor(self, visit: Visit) -> Updates:

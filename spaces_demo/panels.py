@@ -5,7 +5,6 @@ from itertools import pairwise
 from urllib.parse import quote
 
 from ..conversation.conversation import Conversation
-from ..conversation.schema_files import schema_warnings
 from ..processing.schema import DONTCARE, NO_INTENT, Schema, Service, Slot
 from ..processing.state import Change, Evidence, State, Value
 from .training_example import training_example
@@ -20,14 +19,15 @@ def notice(text: str, kind: str = "error") -> str:
     return f'<p class="notice is-{kind}" role="{role}">{escape(text[:1].upper() + text[1:])}</p>'
 
 
-def schema_status(schema: Schema) -> str:
+def schema_status(chat: Conversation) -> str:
+    schema = chat.schema
     counts = {
         "service": len(schema.names),
         "intent": sum(len(service.intents) for service in schema),
         "slot": sum(len(service.slots) for service in schema),
     }
     summary = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
-    warnings = "".join(notice(text, "warning") for text in schema_warnings(schema)[:_WARNINGS_SHOWN])
+    warnings = "".join(notice(text, "warning") for text in chat.schema_warnings[:_WARNINGS_SHOWN])
     return notice(f"In use: {summary}.", "fine") + warnings
 
 

@@ -1,6 +1,5 @@
 """What each visitor has and can do, apart from any page."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
@@ -8,13 +7,12 @@ from typing import Any
 
 from ..conversation.schema_files import parse_schema_text
 from ..conversation.tracker import Tracker
+from ..conversation.transcript import split_line
 from ..processing.errors import InputError
 from .assistant import reply
 from .starters import STARTERS
 
 MAX_PASTED_TURNS = 200
-
-_LINE = re.compile(r"(?:(user|system|assistant)\s*:\s*)?(.*)", re.IGNORECASE)
 
 # A visit as plain data: the schema's text and the saved conversation.
 Saved = tuple[str, dict[str, Any]]
@@ -66,9 +64,9 @@ class Visit:
             raise InputError(f"the transcript has {len(lines):,} turns, and the demo's limit is {MAX_PASTED_TURNS}.")
         chat = self._tracker.start(self.chat.schema)
         for number, line in enumerate(lines, 1):
-            speaker, utterance = _LINE.findall(line)[0]
+            speaker, utterance = split_line(line)
             try:
-                (chat.user if speaker.lower() in ("", "user") else chat.system)(utterance)
+                (chat.user if speaker == "user" else chat.system)(utterance)
             except InputError as error:
                 raise InputError(f"turn {number} of the transcript: {error}") from None
         self.chat = chat

@@ -16,10 +16,10 @@ class TrackingPipeline(Pipeline):
     [{'Pizza': {'active_intent': 'OrderPizza', 'requested_slots': [], 'slot_values': {'size': 'large'}}}]
     """
 
-    _load_processor = True
-    _load_tokenizer = False
-    _load_image_processor = False
-    _load_feature_extractor = False
+    _load_processor: Any = True
+    _load_tokenizer: Any = False
+    _load_image_processor: Any = False
+    _load_feature_extractor: Any = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -12,6 +12,7 @@ from ..processing.packer import Hints
 from ..processing.schema import Schema
 from ..processing.state import State
 from ..processing.tensors import to_device
+from ..processing.wordpieces import recorded_cuts
 
 _CACHED_SCHEMAS = 16
 
@@ -21,6 +22,7 @@ class Prepared(NamedTuple):
 
     layouts: list[ServiceLayout]
     inputs: dict[str, Any]
+    cuts: tuple[str, ...]
 
 
 class Session(ABC):
@@ -33,6 +35,7 @@ class Session(ABC):
         self._packer = engine.packer
         self._prepared = engine.prepared(schema, engine.model.device)
         self._hints = hints
+        self.schema_cuts = self._prepared.cuts
 
     @abstractmethod
     def advance(self, turns: Sequence[Turn]) -> list[State]:
@@ -66,8 +69,9 @@ class Engine:
 
     def _prepare(self, schema: Schema, device: Any) -> Prepared:
         layouts = layouts_of(schema)
-        inputs = to_device(self.packer.pack_schema(layouts), device)
-        return Prepared(layouts, inputs | self._kept_encodings(inputs))
+        with recorded_cuts() as cuts:
+            inputs = to_device(self.packer.pack_schema(layouts), device)
+        return Prepared(layouts, inputs | self._kept_encodings(inputs), tuple(dict.fromkeys(cuts)))
 
     def _kept_encodings(self, schema_inputs: dict[str, Any]) -> dict[str, Any]:
         """Further inputs to the model, which save it from encoding the schema at every turn."""

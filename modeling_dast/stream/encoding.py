@@ -7,7 +7,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..layers import MASKED
+from .matching import reduce_groups
 from .memory import Elements, Memory
+
+# Bounds the memory that a very large schema takes while it is encoded.
+_ELEMENTS_AT_ONCE = 256
 
 
 def embed(encoder: Any, words: Tensor, positions: Tensor, speakers: Tensor) -> Tensor:
@@ -64,18 +68,30 @@ def history_bias(encoder: Any, from_steps: Tensor, to_steps: Tensor, window: int
     return torch.where(hidden, MASKED, -(distance > 0).float()) - slopes * distance.clamp(0, 8)
 
 
-def encode_elements(encoder: Any, input_ids: Tensor) -> Elements:
-    """`input_ids` is (elements, tokens), padded with -1."""
+def encode_elements(encoder: Any, input_ids: Tensor, queries: int = 0) -> Elements:
+    """`input_ids` is (elements, tokens), padded with -1. The first `queries` elements will be attended to."""
+    vectors, layers = [], []
+    for first in range(0, len(input_ids), _ELEMENTS_AT_ONCE):
+        ids = input_ids[first : first + _ELEMENTS_AT_ONCE]
+        present = ids >= 0
+        # Position 0 is left to the queries, which stand where a [CLS] would.
+        positions = torch.ones_like(ids).cumsum(1)
+        embedded = embed(encoder, encoder.get_input_embeddings()(ids.clamp(min=0)), positions, torch.zeros_like(ids))
+        states, written = run_layers(encoder, embedded, present, torch.where(present, 0.0, MASKED)[:, None, None])
+        vectors.append(states.float().sum(1) / present.sum(1, keepdim=True))
+        kept = max(queries - first, 0)
+        layers.append([layer[:kept][present[:kept]] for layer in written])
+
     present = input_ids >= 0
-    words = encoder.get_input_embeddings()(input_ids.clamp(min=0))
-    # Position 0 is left to the queries, which stand where a [CLS] would.
-    positions = torch.ones_like(input_ids).cumsum(1)
-    embedded = embed(encoder, words, positions, torch.zeros_like(input_ids))
-    states, layers = run_layers(encoder, embedded, present, torch.where(present, 0.0, MASKED)[:, None, None])
-    owners = present.nonzero()[:, 0]
-    pooling = functional.one_hot(owners, len(input_ids)).T / present.sum(1, keepdim=True)
-    vectors = (pooling @ states[present].float()).float()
-    return Elements([layer[present] for layer in layers], input_ids[present], owners, words[present], pooling, vectors)
+    token_ids, owners = input_ids[present], present.nonzero()[:, 0]
+    words = encoder.get_input_embeddings()(token_ids)
+    # Content words have longer embeddings than function words, and a word that many descriptions share tells little.
+    uses = token_ids[owners < queries].bincount(minlength=int(token_ids.max()) + 1)[token_ids].clamp(min=1)
+    weights = words.detach().square().sum(1) / uses
+    weights = weights / reduce_groups(weights, owners, len(input_ids), 0, "sum")[owners].clamp(min=1e-9)
+    mean_words = reduce_groups(words, owners[:, None], len(input_ids), 0, "mean")
+    layers = [torch.cat(parts) for parts in zip(*layers, strict=True)]
+    return Elements(layers, owners, words, weights, mean_words, torch.cat(vectors))
 
 
 def encode_turns(encoder: Any, turns: dict[str, Tensor], past: Memory | None, window: int) -> Memory:
@@ -114,8 +130,7 @@ def encode_queries(
     tokens = {"step_ids": own_steps, "elements": own_elements}
     peers = Memory([], tokens).after(past and Memory([], past.tokens)).tokens
 
-    described = int((service.owners < count).sum())  # Options come last, and have no query.
-    to_schema = torch.where(own_elements[:, :, None] == service.owners[:described], 1.0, MASKED)
+    to_schema = torch.where(own_elements[:, :, None] == service.owners[: len(service.layers[0])], 1.0, MASKED)
     to_history = history_bias(encoder, own_steps, history.tokens["step_ids"], window)
     to_history = to_history + attraction.repeat(1, frames, 1)[:, None]
     age = own_steps[:, :, None] - peers["step_ids"][:, None]
@@ -131,7 +146,7 @@ def encode_queries(
         embed(encoder, seeds.flatten(1, 2), zeros, zeros),
         own_steps >= 0,
         bias,
-        [layer[:described].expand(dialogues, -1, -1) for layer in service.layers],
+        [layer.expand(dialogues, -1, -1) for layer in service.layers],
         history.layers,
         *([past.layers] if past else []),
     )

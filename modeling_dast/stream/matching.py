@@ -41,14 +41,10 @@ def by_utterance(values: Tensor, turns: dict[str, Tensor], steps: range, reduce:
     return reduce_groups(values, groups[..., None], count + 1, 1, reduce)[:, :count].unflatten(1, (len(steps), 2))
 
 
-def description_match(
-    words: Tensor, turns: dict[str, Tensor], steps: range, elements: Elements, rarity: Tensor | float = 1.0
-) -> Tensor:
+def description_match(words: Tensor, turns: dict[str, Tensor], steps: range, elements: Elements) -> Tensor:
     """MaxSim of each element against each utterance: (dialogues, steps, 2, elements)."""
-    # Content words have longer embeddings than function words.
-    weights = elements.pooling * elements.words.square().sum(-1) * rarity
-    weights = weights / weights.sum(1, keepdim=True).clamp(min=1e-9)
-    return by_utterance(resemblance(words, elements.words), turns, steps) @ weights.T
+    by_token = by_utterance(resemblance(words, elements.words), turns, steps) * elements.weights
+    return reduce_groups(by_token, elements.owners, len(elements.vectors), 3, "sum")
 
 
 def match_service(
@@ -61,15 +57,12 @@ def match_service(
 ) -> Matches:
     """`words` are the embeddings of the whole `history`, which ends with the new `turns`."""
     queries, slots = len(service["roles"]), len(service["is_categorical"])
-    described = elements.owners < queries
-    options = _option_match(words, history["input_ids"], service, elements, ~described)
+    options = _option_match(words, history["input_ids"], service, elements, elements.owners >= queries)
     options = options * history["is_text"][..., None]
     by_slot = reduce_groups(options, service["option_slots"], queries, 2)
 
     new = slice(-turns["input_ids"].shape[1], None)
-    # A word that many descriptions share tells little about any one of them.
-    uses = (elements.token_ids[:, None] == elements.token_ids[described]).sum(1).clamp(min=1)
-    match = 3 * description_match(words[:, new], turns, steps, elements, 1 / uses)[..., :queries]
+    match = 3 * description_match(words[:, new], turns, steps, elements)[..., :queries]
     best = match[..., : slots or queries].amax(-1, keepdim=True)
     features = [
         match,

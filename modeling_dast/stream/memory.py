@@ -37,12 +37,12 @@ class Memory:
 class Elements:
     """Short schema texts, each encoded on its own. Their tokens lie end to end."""
 
-    layers: list[Tensor]  # (tokens, 2 * hidden) each
-    token_ids: Tensor  # (tokens,)
+    layers: list[Tensor]  # (tokens, 2 * hidden) each, for the leading elements that have a query
     owners: Tensor  # (tokens,): the element of each token
     words: Tensor  # (tokens, hidden): the word embeddings
-    pooling: Tensor  # (elements, tokens): averages each element's tokens
-    vectors: Tensor  # (elements, hidden)
+    weights: Tensor  # (tokens,): how much each token tells of its element; they sum to 1 in each
+    mean_words: Tensor  # (elements, hidden)
+    vectors: Tensor  # (elements, hidden): the mean of the encoded tokens
 
 
 @dataclass

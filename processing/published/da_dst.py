@@ -12,7 +12,7 @@ from ..dialogue import Dialogue, LabelledState, Turn
 from ..layout import ServiceLayout, layouts_of
 from ..options import option_text
 from ..packer import Alignment, Hints
-from ..schema import DONTCARE, NO_INTENT, Schema
+from ..schema import DONTCARE, NO_INTENT, Intent, Schema, Service, Slot
 from ..state import ServiceState, State, Value
 from ..tensors import IGNORE, padded
 from ..tokens import MentionFinder, implied, quoted
@@ -52,7 +52,8 @@ class DADSTPacker(TurnwisePacker):
     def _pack_service(self, layout: ServiceLayout) -> dict[str, Tensor]:
         """One row each for the service, its intents, its slots and its options."""
         service, pieces = layout.service, self._pieces
-        pairs = [(in_words(part.name), part.description) for part in (service, *layout.intents, *layout.slots)]
+        parts: list[Service | Intent | Slot] = [service, *layout.intents, *layout.slots]
+        pairs = [(in_words(part.name), part.description) for part in parts]
         rows, segments = [], []
         for name, description in [
             *pairs,

@@ -91,6 +91,12 @@ def named(count: int) -> list[dict]:
         (limits.MAX_SLOTS, lambda size: lockers(slots=named(size), intents=[])),
         (limits.MAX_INTENTS, lambda size: lockers(intents=named(size))),
         (limits.MAX_OPTIONS, lambda size: with_slot(possible_values=list(range(size)))),
+        (
+            limits.MAX_SERVICE_OPTIONS,
+            lambda size: lockers(
+                slots=[{"name": f"s{n}", "possible_values": list(range(n, size, 9))} for n in range(9)], intents=[]
+            ),
+        ),
         (limits.MAX_NAME_CHARACTERS, lambda size: with_slot(name="x" * size)),
         (limits.MAX_NAME_CHARACTERS, lambda size: with_slot(possible_values=["x" * size])),
         (limits.MAX_DESCRIPTION_CHARACTERS, lambda size: with_slot(description="x" * size)),

@@ -33,7 +33,7 @@ def test_no_name_description_or_value_becomes_markup(script):
     slots = {MARKUP: MARKUP, "pick": [MARKUP, "b"]}
     talk = script({"service": MARKUP, "description": MARKUP, "slots": slots, "intents": {MARKUP: MARKUP}})
     chat = talk.user(f"{MARKUP} and {MARKUP}", MARKUP, MARKUP, **{MARKUP: MARKUP}).chat
-    for html in (panels.transcript(chat), panels.state_panel(chat), panels.schema_status(chat.schema)):
+    for html in (panels.transcript(chat), panels.state_panel(chat), panels.schema_status(chat)):
         assert "<img" not in html
         assert MARKUP in unescape(html)
     assert "<img" not in panels.download_link(chat)

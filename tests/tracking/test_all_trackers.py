@@ -133,3 +133,4 @@ def test_a_description_that_is_cut_gives_a_warning(tracker):
     service = SERVICES[1] | {"slots": [{"name": "destination", "description": "the ride " * 50}]}
     with pytest.warns(UserWarning, match=r'service "Cab": "destination": only the first \d+ of its \d+ word pieces'):
         tracker.start(service)
+    assert any("only the first" in warning for warning in tracker.start(service).schema_warnings)

@@ -112,3 +112,13 @@ def test_chunks_lose_no_word_and_break_between_sentences(narrow):
     assert [words(step, 0) for step in steps] == [["how", "about", "the", "inn", "?"]] * 3 + [[]]
     assert [" ".join(words(step, 1)) for step in steps] == ["", "", "a cab please ?", "book a room up north"]
     assert [step.ends_turn for step in steps] == [False, False, False, True]
+
+
+def test_a_schema_encoded_in_several_batches_gives_the_same_states(checkpoint, monkeypatch):
+    def track():
+        states = talk(dast.load(checkpoint()).start(SERVICES), rambling(3))
+        return [(state.to_dict(), state.in_play) for state in states]
+
+    expected = track()
+    monkeypatch.setattr("dast.modeling_dast.stream.encoding._ELEMENTS_AT_ONCE", 3)
+    assert track() == expected
