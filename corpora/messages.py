@@ -59,10 +59,15 @@ def _dialogue(name: str, services: list[str], messages: list[Record]) -> dict[st
 
 
 def _frame(service: str, state: Record) -> dict[str, Any]:
-    values = {
-        slot: [value] if isinstance(value, str) else value for slot, value in state.get("slot_values", dict).items()
-    }
+    values = {slot: _spellings(value) for slot, value in state.get("slot_values", dict).items()}
     return {"service": service, "state": {**state.data, "slot_values": values}}
+
+
+def _spellings(value: Any) -> Any:
+    """People write a count as 2 and a boolean as true. An empty value leaves the slot empty."""
+    if isinstance(value, str | int | float):
+        return [str(value)] if str(value).strip() else []
+    return value
 
 
 def to_messages(dialogue: Mapping[str, Any]) -> dict[str, Any]:

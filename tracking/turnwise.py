@@ -7,6 +7,7 @@ from typing import Any, Self
 import torch
 
 from ..processing.dialogue import Turn
+from ..processing.published.turnwise import Passage
 from ..processing.state import State
 from ..processing.tensors import to_device
 from .session import Engine, Session
@@ -21,9 +22,9 @@ class TurnwiseSession(Session):
         windows = self._packer.windows(turns, len(self.turns))
         states = [self.state]
         for first in range(0, len(windows), _BLOCK_TURNS):
-            reading = (layouts, turns, windows[first : first + _BLOCK_TURNS], states[-1], self._hints)
-            inputs = to_device(self._packer.pack_turns(*reading), self._model.device)
-            states += self._packer.decode_turns(self._model(**self._prepared.inputs, **inputs), *reading)
+            passage = Passage(layouts, turns, windows[first : first + _BLOCK_TURNS], states[-1], self._hints)
+            inputs = to_device(self._packer.pack_turns(passage), self._model.device)
+            states += self._packer.decode_turns(self._model(**self._prepared.inputs, **inputs), passage)
         self.turns, self.state = turns, states[-1]
         return states[1:]
 

@@ -11,13 +11,13 @@ from torch import Tensor
 from ..dialogue import Dialogue, LabelledState, Turn
 from ..layout import ServiceLayout, layouts_of
 from ..options import option_text
-from ..packer import Alignment, Hints
+from ..packer import Alignment
 from ..schema import DONTCARE, NO_INTENT, Intent, Schema, Service, Slot
 from ..state import ServiceState, State, Value
 from ..tensors import IGNORE, padded
 from ..tokens import MentionFinder, implied, quoted
 from ..wordpieces import WordPieces, in_words
-from .turnwise import TurnwisePacker
+from .turnwise import Passage, TurnwisePacker
 from .vocabulary import NONE, SET_DONTCARE, VALUE
 from .windows import Window, WindowCutter, pack_windows
 
@@ -71,29 +71,16 @@ class DADSTPacker(TurnwisePacker):
             "option_slots": torch.tensor([row for row, _ in layout.options], dtype=torch.long),
         }
 
-    def pack_turns(
-        self,
-        layouts: list[ServiceLayout],
-        turns: Sequence[Turn],
-        windows: list[Window],
-        state: State,
-        hints: Hints,
-    ) -> dict[str, Any]:
+    def pack_turns(self, passage: Passage) -> dict[str, Any]:
+        layouts, turns, windows, _, hints = passage
         in_play = [
             [not hints.gold_services or bool(turns[window.user_turn].frame(layout.service.name)) for layout in layouts]
             for window in windows
         ]
         return {"turns": pack_windows(windows), "in_play": torch.tensor(in_play)}
 
-    def decode_turns(
-        self,
-        outputs: Mapping[str, Any],
-        layouts: list[ServiceLayout],
-        turns: Sequence[Turn],
-        windows: list[Window],
-        state: State,
-        hints: Hints,
-    ) -> list[State]:
+    def decode_turns(self, outputs: Mapping[str, Any], passage: Passage) -> list[State]:
+        layouts, turns, windows, state, hints = passage
         frames: list[dict[int, dict[str, Any]]] = [{} for _ in windows]
         for index, scores in outputs["services"].items():
             columns = {name: tensor.tolist() for name, tensor in scores.items()}

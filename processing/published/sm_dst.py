@@ -10,7 +10,7 @@ import torch
 from ..dialogue import Dialogue, Turn
 from ..errors import InputError
 from ..layout import ServiceLayout, layouts_of
-from ..packer import Alignment, Hints, KnownValues
+from ..packer import Alignment, KnownValues
 from ..schema import DONTCARE, Schema, truth_of
 from ..state import State, Value
 from ..tensors import IGNORE, padded
@@ -18,7 +18,7 @@ from ..tokens import implied, quoted
 from ..wordpieces import WordPieces, in_words
 from .informed import Place, ValueSpotter, collect_known_values, informed_by_acts
 from .sm_labels import Target, as_value_of, target_for
-from .turnwise import TurnwisePacker
+from .turnwise import Passage, TurnwisePacker
 from .vocabulary import FALSE, INFORM, NONE, REFER, SET_DONTCARE, SPAN, TRUE
 from .windows import Window, WindowCutter, pack_windows
 
@@ -86,14 +86,8 @@ class SMDSTPacker(TurnwisePacker):
             }
         }
 
-    def pack_turns(
-        self,
-        layouts: list[ServiceLayout],
-        turns: Sequence[Turn],
-        windows: list[Window],
-        state: State,
-        hints: Hints,
-    ) -> dict[str, Any]:
+    def pack_turns(self, passage: Passage) -> dict[str, Any]:
+        layouts, turns, windows, state, hints = passage
         places = _places(layouts)
         informed = [self._informed(turns, window, places, hints.system_acts) for window in windows]
         in_play = [
@@ -106,15 +100,8 @@ class SMDSTPacker(TurnwisePacker):
             "in_play": torch.tensor(in_play, dtype=torch.bool),
         }
 
-    def decode_turns(
-        self,
-        outputs: Mapping[str, Any],
-        layouts: list[ServiceLayout],
-        turns: Sequence[Turn],
-        windows: list[Window],
-        state: State,
-        hints: Hints,
-    ) -> list[State]:
+    def decode_turns(self, outputs: Mapping[str, Any], passage: Passage) -> list[State]:
+        layouts, turns, windows, state, hints = passage
         places, states = _places(layouts), []
         columns = {name: tensor.tolist() for name, tensor in outputs["slots"].items()}
         for at, window in enumerate(windows):

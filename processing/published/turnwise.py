@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..dialogue import Turn
 from ..layout import ServiceLayout, layouts_of
@@ -12,40 +12,36 @@ from ..state import State
 from .windows import Window
 
 
+class Passage(NamedTuple):
+    """Consecutive user turns to track, as `windows` on a conversation's `turns`, and the `state` before them."""
+
+    layouts: list[ServiceLayout]
+    turns: Sequence[Turn]
+    windows: list[Window]
+    state: State
+    hints: Hints
+
+
 class TurnwisePacker(Packer):
     @abstractmethod
     def window(self, turns: Sequence[Turn], user_turn: int) -> Window: ...
 
     @abstractmethod
-    def pack_turns(
-        self,
-        layouts: list[ServiceLayout],
-        turns: Sequence[Turn],
-        windows: list[Window],
-        state: State,
-        hints: Hints,
-    ) -> dict[str, Any]:
-        """The inputs for the consecutive user turns in `windows`, which follow `state`."""
+    def pack_turns(self, passage: Passage) -> dict[str, Any]:
+        """The inputs that depend on the turns."""
 
     @abstractmethod
-    def decode_turns(
-        self,
-        outputs: Mapping[str, Any],
-        layouts: list[ServiceLayout],
-        turns: Sequence[Turn],
-        windows: list[Window],
-        state: State,
-        hints: Hints,
-    ) -> list[State]: ...
+    def decode_turns(self, outputs: Mapping[str, Any], passage: Passage) -> list[State]: ...
 
     def windows(self, turns: Sequence[Turn], first: int = 0) -> list[Window]:
         return [self.window(turns, index) for index in range(first, len(turns)) if turns[index].speaker == "USER"]
 
     def pack(self, schema: Schema, turns: Sequence[Turn]) -> dict[str, Any]:
-        layouts = layouts_of(schema)
-        return self.pack_schema(layouts) | self.pack_turns(
-            layouts, turns, self.windows(turns), State.empty(schema), Hints()
-        )
+        passage = self._whole(schema, turns)
+        return self.pack_schema(passage.layouts) | self.pack_turns(passage)
 
     def decode(self, outputs: Mapping[str, Any], schema: Schema, turns: Sequence[Turn]) -> list[State]:
-        return self.decode_turns(outputs, layouts_of(schema), turns, self.windows(turns), State.empty(schema), Hints())
+        return self.decode_turns(outputs, self._whole(schema, turns))
+
+    def _whole(self, schema: Schema, turns: Sequence[Turn]) -> Passage:
+        return Passage(layouts_of(schema), turns, self.windows(turns), State.empty(schema), Hints())

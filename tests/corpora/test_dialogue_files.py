@@ -81,3 +81,9 @@ def test_a_broken_line_is_named(tmp_path):
     (tmp_path / "chats.jsonl").write_text('[]\n\n{"role": }\n')
     with pytest.raises(InputError, match=r"chats\.jsonl: line 3, column 10: not valid JSON"):
         read_dialogues(tmp_path / "chats.jsonl")
+
+
+def test_values_may_be_numbers_booleans_or_empty(tmp_path):
+    values = {"guests": 2, "parking": False, "name": "", "area": None}
+    (dialogue,) = read_dialogues(lines(tmp_path / "chat.jsonl", user(Inn={"slot_values": values})))
+    assert dialogue.turns[0].frame("Inn").state.slot_values == {"guests": ("2",), "parking": ("False",)}
