@@ -1,4 +1,4 @@
-# Trains the bundled model. The budget is for two CPU processes: see docs/training.md.
+# Trains the bundled model. The budget is for one CPU core with bfloat16 instructions: see docs/training.md.
 model:
   type: stream-dst
   encoder: sentence-transformers/all-MiniLM-L6-v2
@@ -27,9 +27,10 @@ validation:
   dialogues: 160
 
 output_dir: runs/bundled
-minutes: 90
-learning_rate: 2e-4
-head_learning_rate: 8e-4
-validate_every: 400
+minutes: 85
+mixed_precision: bf16
+learning_rate: 1.7e-4
+head_learning_rate: 7e-4
+validate_every: 1000
 log_with: [tensorboard]
 save_float16: true

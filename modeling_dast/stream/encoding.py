@@ -52,10 +52,17 @@ def run_layers(
         written.append(pad(torch.cat([attention.key(states), attention.value(states)], 1)))
         keys, values = torch.cat([*(memory[depth] for memory in memories), written[-1]], 1).chunk(2, 2)
         queries = by_head(pad(attention.query(states)))
-        mixed = functional.scaled_dot_product_attention(queries, by_head(keys), by_head(values), bias)
+        mixed = _attend(queries, by_head(keys), by_head(values), bias)
         states = layer.attention.output(unpad(mixed.transpose(1, 2)), states)
         states = layer.output(layer.intermediate(states), states)
     return pad(states), written
+
+
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+    if not queries.is_cpu:
+        return functional.scaled_dot_product_attention(queries, keys, values, bias)
+    with torch.autocast("cpu", enabled=False):  # On a CPU, its backward pass is four times slower in bfloat16.
+        return functional.scaled_dot_product_attention(queries.float(), keys.float(), values.float(), bias.float())
 
 
 def history_bias(encoder: Any, from_steps: Tensor, to_steps: Tensor, window: int) -> Tensor:
