@@ -28,9 +28,6 @@ from .run_state import RunState
 from .sampling import Source, plan_batches
 from .validation import validate
 
-# The learning rate holds until this share of the budget is left, and then falls to zero.
-_DECAY_SHARE = 2 / 3
-
 
 def build_accelerator(recipe: Recipe) -> Accelerator:
     installed = [str(tracker) for tracker in get_available_trackers()]
@@ -125,7 +122,8 @@ class Trainer:
 
     def _step(self, batches: Iterator[tuple[dict[str, Any], Alignment]]) -> float:
         recipe, accelerator = self._recipe, self._accelerator
-        scale = min((self.progress.step + 1) / max(recipe.warmup_steps, 1), 1, (1 - self._spent) / _DECAY_SHARE)
+        decay = (1 - self._spent) / recipe.decay_share if recipe.decay_share else 1
+        scale = min((self.progress.step + 1) / max(recipe.warmup_steps, 1), decay, 1)
         for group in self._optimizer.param_groups:
             group["lr"] = scale * group["peak_lr"]
         totals = []

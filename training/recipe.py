@@ -87,6 +87,7 @@ class Recipe:
     head_learning_rate: float = 6e-4
     weight_decay: float = 0.01
     warmup_steps: int = 50
+    decay_share: float = 2 / 3
     max_grad_norm: float = 1.0
     freeze_word_embeddings: bool = True
     gradient_accumulation: int = 1
@@ -102,6 +103,7 @@ class Recipe:
         _positive(self, "steps", "minutes", "max_grad_norm", "gradient_accumulation")
         _positive(self, "validate_every", "save_every", "log_every")
         _not_negative(self, "seed", "learning_rate", "head_learning_rate", "weight_decay", "warmup_steps", "workers")
+        _share(self, "decay_share")
         if self.steps is None and self.minutes is None:
             raise InputError('give a budget: "steps", "minutes" or both.')
         if not self.train:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ...processing.errors import InputError, suggestion
 from ...processing.schema import Intent, Service, Slot
+from .bank_lines import SCRIPT_KINDS, Line, read_blocks, split
+from .scripts import Script, parse_scripts
 
 BUNDLED_BANK = Path(__file__).parent.parent / "service_bank"
-
-_FIELD_COUNTS = {"S": 3, "I": 7, "N": 6, "C": 6, "B": 6, "R": 5}
 
 
 # Compared by identity, so that what is derived from an entry is cheap to cache.
@@ -37,30 +37,14 @@ class BankService:
     openings: Mapping[str, tuple[str, ...]]
     """The ways to ask for each intent."""
     results: tuple[BankSlot, ...] = ()
-
-
-@dataclass(frozen=True)
-class _Line:
-    place: str
-    kind: str
-    name: str
-    description: str
-    rest: tuple[str, ...]
-
-    def error(self, cause: str) -> InputError:
-        return InputError(f"{self.place}: {cause}")
-
-    def alternatives(self, index: int, what: str) -> tuple[str, ...]:
-        if not (found := _split(self.rest[index], ";")):
-            raise self.error(f'"{self.name}" has no {what}.')
-        return found
+    scripts: tuple[Script, ...] = ()
 
 
 def read_service_bank(folder: Path = BUNDLED_BANK) -> list[BankService]:
     """Read every `.txt` file in `folder`, in order of name."""
     services: dict[str, BankService] = {}
     for path in sorted(folder.glob("*.txt")):
-        for head, *body in _read_blocks(path):
+        for head, *body in read_blocks(path):
             if head.name in services:
                 raise head.error(f'service "{head.name}" is defined twice.')
             services[head.name] = _parse_service(head, body)
@@ -69,41 +53,10 @@ def read_service_bank(folder: Path = BUNDLED_BANK) -> list[BankService]:
     return list(services.values())
 
 
-def _read_blocks(path: Path) -> list[list[_Line]]:
-    """The file's lines, grouped by service."""
-    try:
-        content = path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        raise InputError(f"{path}: cannot be read as UTF-8 text: {error}.") from error
-    blocks: list[list[_Line]] = []
-    for number, text in enumerate(content.split("\n"), start=1):
-        if not text.strip():
-            continue
-        line = _parse_line(text, f"{path}: line {number}")
-        if line.kind == "S":
-            blocks.append([])
-        elif not blocks:
-            raise line.error("an S line must come first, to name the service.")
-        blocks[-1].append(line)
-    return blocks
-
-
-def _parse_line(text: str, place: str) -> _Line:
-    fields = [part.strip() for part in text.split("|")]
-    kind = fields[0]
-    if kind not in _FIELD_COUNTS:
-        raise InputError(f'{place}: the type should be one of {", ".join(_FIELD_COUNTS)}, but is "{kind}".')
-    if len(fields) != _FIELD_COUNTS[kind]:
-        raise InputError(f"{place}: type {kind} takes {_FIELD_COUNTS[kind]} fields, but found {len(fields)}.")
-    if not fields[1] or not fields[2]:
-        raise InputError(f"{place}: the name or the description is empty.")
-    return _Line(place, kind, fields[1], fields[2], tuple(fields[3:]))
-
-
-def _parse_service(head: _Line, body: list[_Line]) -> BankService:
+def _parse_service(head: Line, body: list[Line]) -> BankService:
     slots: dict[str, BankSlot] = {}
     for line in body:
-        if line.kind != "I":
+        if line.kind not in ("I", *SCRIPT_KINDS):
             if line.name in slots:
                 raise line.error(f'slot "{line.name}" is defined twice.')
             slots[line.name] = _parse_slot(line)
@@ -120,13 +73,14 @@ def _parse_service(head: _Line, body: list[_Line]) -> BankService:
     if not any(intent.required_slots or intent.optional_slots for intent in intents):
         raise head.error(f'service "{head.name}" has no intent that takes a slot.')
     service = Service(head.name, head.description, tuple(s.slot for s in slots.values()), tuple(intents))
-    return BankService(service, slots, openings, results)
+    scripts = parse_scripts([line for line in body if line.kind in SCRIPT_KINDS], service)
+    return BankService(service, slots, openings, results, scripts)
 
 
-def _parse_intent(line: _Line, fillable: list[str]) -> Intent:
+def _parse_intent(line: Line, fillable: list[str]) -> Intent:
     if line.rest[0] not in ("T", "F"):
         raise line.error(f'the transactional field should be T or F, but is "{line.rest[0]}".')
-    required, optional = (() if names == "-" else _split(names, ",") for names in line.rest[1:3])
+    required, optional = (() if names == "-" else split(names, ",") for names in line.rest[1:3])
     for name in required + optional:
         if name not in fillable:
             raise line.error(f'"{name}" is not an N, C or B slot of the service.{suggestion(name, fillable)}')
@@ -135,7 +89,7 @@ def _parse_intent(line: _Line, fillable: list[str]) -> Intent:
     return Intent(line.name, line.description, line.rest[0] == "T", required, optional)
 
 
-def _parse_slot(line: _Line) -> BankSlot:
+def _parse_slot(line: Line) -> BankSlot:
     free_text = Slot(line.name, line.description)
     if line.kind == "R":
         return BankSlot(free_text, line.alternatives(0, "values"), questions=line.alternatives(1, "questions"))
@@ -149,11 +103,7 @@ def _parse_slot(line: _Line) -> BankSlot:
             raise line.error(f'the phrase "{phrase}" should hold exactly one {{}}.')
     if line.kind == "N":
         return BankSlot(free_text, values, phrases=phrases, questions=questions)
-    wordings = {ways[0]: ways for value in values if (ways := _split(value, "="))}
+    wordings = {ways[0]: ways for value in values if (ways := split(value, "="))}
     if len(wordings) < len(values):
         raise line.error("an option is empty or listed twice.")
     return BankSlot(Slot(line.name, line.description, tuple(wordings)), (), wordings, phrases, questions)
-
-
-def _split(text: str, separator: str) -> tuple[str, ...]:
-    return tuple(part.strip() for part in text.split(separator) if part.strip())
