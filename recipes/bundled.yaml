@@ -1,36 +1,36 @@
-# Trains the bundled model. The budget is for one CPU core with bfloat16 instructions: see docs/training.md.
-model:
-  type: stream-dst
-  encoder: sentence-transformers/all-MiniLM-L6-v2
-  encoder_licence: Apache-2.0
-  dropout: 0.0
+# The second of the bundled model's two stages. The budget is for two CPU processes: see docs/training.md.
+model: {checkpoint: runs/bundled-first-stage/best}
 
 data_dir: data
 train:
   - corpus: sgd
     path: sgd
-    weight: 0.62
+    weight: 0.48
     batch_turns: 19
     balance: 0.3
     reword: 0.6
     simplify: 0.07
     distractors: 6
   - corpus: simulated
-    dialogues: 20000
-    weight: 0.38
-    batch_turns: 28
+    dialogues: 24000
+    weight: 0.47
+    batch_turns: 26
     simplify: 0.12
     distractors: 6
+  # Text that people typed. SGD's test set has a train service, which stays unseen.
+  - {corpus: multiwoz, path: multiwoz, hold_out: train, weight: 0.04, batch_turns: 14, distractors: 2}
+  - {corpus: woz, path: woz2, weight: 0.01}
 validation:
   corpus: sgd
   path: sgd
   dialogues: 160
 
 output_dir: runs/bundled
+seed: 1
 minutes: 85
-mixed_precision: bf16
 learning_rate: 1.7e-4
 head_learning_rate: 7e-4
-validate_every: 1000
+decay_share: 0.75
+validate_every: 800
 log_with: [tensorboard]
 save_float16: true

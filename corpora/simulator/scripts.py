@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ...processing.dialogue import Speaker
 from ...processing.errors import suggestion
 from ...processing.schema import DONTCARE, NO_INTENT, Service
 from .bank_lines import Line, split
@@ -11,7 +12,7 @@ from .bank_lines import Line, split
 
 @dataclass(frozen=True)
 class ScriptTurn:
-    speaker: str
+    speaker: Speaker
     text: str
     intent: str | None = None
     """The new intent, if it changes."""

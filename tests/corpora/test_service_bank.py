@@ -1,8 +1,10 @@
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from dast.corpora.simulator.bank import read_service_bank
+from dast.corpora.simulator.performance import perform
 from dast.processing.errors import InputError
 from dast.processing.schema import Intent, parse_schema
 
@@ -13,6 +15,13 @@ N | day | Day of the ride | Friday ; 3 May | on {} | Which day?
 C | frame | Frame size | small=petite ; large | a {} frame | What size?
 B | helmet | Whether a helmet is lent | with a helmet | no helmet | Do you need a helmet?
 R | price | Cost per day | £12 | how much is it
+"""
+SCRIPT = """\
+D
+U | a bike for my tiny niece, Monday | !HireBike ; frame=small ; day=Monday
+A | Monday is full. Would Sunday do?
+U | go on then. how much | day=Sunday ; ?price
+U | forget the size, and any helmet will do | frame= ; helmet=dontcare
 """
 
 
@@ -30,7 +39,7 @@ def test_each_type_of_line_is_read_despite_a_byte_order_mark(tmp_path: Path) -> 
 def test_the_bundled_bank_is_a_valid_schema_whose_results_cannot_be_filled() -> None:
     bank = read_service_bank()
     services = tuple(entry.service for entry in bank)
-    assert len(services) == 180
+    assert len(services) > 400
     assert parse_schema([service.to_dict() for service in services]).services == services
     assert not any(slot.name in entry.service.fillable_slots for entry in bank for slot in entry.results)
 
@@ -62,6 +71,42 @@ def test_a_malformed_line_is_refused_with_its_file_line_and_cause(
         read_service_bank(tmp_path)
     assert f"bikes.txt: line {line}: " in str(refusal.value)
     assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("D\n", "", 7, "a D line must come first"),
+        ("!HireBike", "!HireBik", 8, 'Did you mean "HireBike"'),
+        ("frame=small", "frame=tiny", 8, 'not an option of "frame"'),
+        ("day=Monday", "day=Sunday", 8, "has not been said"),
+        ("day=Monday", "price=Monday", 8, "not a slot that an intent takes"),
+        ("?price", "price", 10, "should be !intent, ?slot or slot=value"),
+        ("helmet=dontcare\n", "helmet=dontcare\nA | Bye\n", 12, "turn should follow"),
+    ],
+)
+def test_a_malformed_script_is_refused(tmp_path, old, new, line, cause):
+    (tmp_path / "bikes.txt").write_text(BIKES + SCRIPT.replace(old, new), encoding="utf-8")
+    with pytest.raises(InputError) as refusal:
+        read_service_bank(tmp_path)
+    assert f"bikes.txt: line {line}: " in str(refusal.value)
+    assert cause in str(refusal.value)
+
+
+def test_a_script_keeps_its_labels_true_while_its_values_are_swapped(tmp_path):
+    (tmp_path / "bikes.txt").write_text(BIKES + SCRIPT, encoding="utf-8")
+    bank, first_days = read_service_bank(tmp_path), set()
+    for seed in range(30):
+        opening, offer, acceptance, retraction = perform(bank, Random(seed), "1").turns
+        first, second, third = (turn.frames[0].state for turn in (opening, acceptance, retraction))
+        spanned = [offer.utterance[span.start : span.end] for span in offer.frames[0].spans]
+        assert spanned == [*first.slot_values["day"], *second.slot_values["day"]]
+        assert spanned[0] in opening.utterance
+        assert (second.active_intent, second.requested_slots, third.requested_slots) == ("HireBike", ("price",), ())
+        assert third.slot_values == {"day": (spanned[1],), "helmet": ("dontcare",)}
+        first_days.add(spanned[0])
+    assert "Monday" in first_days
+    assert len(first_days) > 3
 
 
 def test_a_file_in_another_encoding_is_refused(tmp_path: Path) -> None:

@@ -1,0 +1,96 @@
+"""Turns the bank's scripts into dialogues, with fresh values and a typist's habits each time."""
+
+import re
+from collections.abc import Sequence
+from random import Random
+
+from ...processing.dialogue import Dialogue, Frame, LabelledState, Turn
+from ...processing.schema import DONTCARE, NO_INTENT
+from . import wording
+from .bank import BankService
+from .scripts import Script, ScriptTurn, mention_pattern
+from .text import Mention, Text, plain
+from .transcript import spans_in
+from .typist import Typist
+from .values import draw_value, spellings
+
+_SWAP_SHARE = 0.55
+# A script has its own voice, so most are typed as they were written.
+_RETYPED_SHARE = 0.3
+
+
+def perform(services: Sequence[BankService], rng: Random, dialogue_id: str) -> Dialogue:
+    """A model-labelled dialogue made of one script of each service, in the order given."""
+    typist = Typist.draw(rng) if rng.random() < _RETYPED_SHARE else None
+    turns: list[Turn] = []
+    for bank in services:
+        script = rng.choice(bank.scripts)
+        if bank is not services[-1]:
+            ends = [at for at, turn in enumerate(script, 1) if turn.speaker == "USER"]
+            script = script[: rng.choice(ends)]
+        if turns and script[0].speaker == "USER":
+            turns.append(Turn("SYSTEM", rng.choice(wording.ANYTHING_ELSE)))
+        turns += _Performance(bank, script, rng, typist).turns()
+    return Dialogue(dialogue_id, tuple(bank.service.name for bank in services), tuple(turns))
+
+
+class _Performance:
+    def __init__(self, bank: BankService, script: Script, rng: Random, typist: Typist | None) -> None:
+        self._bank, self._script, self._rng, self._typist = bank, script, rng, typist
+        self._name = bank.service.name
+        # The free-text values of the script, in lower case, and their slots.
+        self._owners = {
+            value.lower(): slot for turn in script for slot, value in turn.values.items() if self._is_said(slot, value)
+        }
+        self._swaps = self._draw_swaps()
+
+    def turns(self) -> list[Turn]:
+        turns, intent = [], NO_INTENT
+        values: dict[str, tuple[str, ...]] = {}
+        for line in self._script:
+            text = self._text(line)
+            state = None
+            if line.speaker == "USER":
+                intent = line.intent or intent
+                values = values | {slot: self._accepted(slot, value) for slot, value in line.values.items()}
+                state = LabelledState(intent, line.requested, {slot: v for slot, v in values.items() if v})
+            turns.append(Turn(line.speaker, plain(text), (Frame(self._name, state, spans_in(text, self._name)),)))
+        return turns
+
+    def _is_said(self, slot: str, value: str) -> bool:
+        return value not in ("", DONTCARE) and not self._bank.slots[slot].slot.options
+
+    def _draw_swaps(self) -> dict[str, str]:
+        swaps: dict[str, str] = {}
+        whole = "\n".join(line.text for line in self._script)
+        for old, name in self._owners.items():
+            slot = self._bank.slots[name]
+            new = spellings(slot, draw_value(slot, self._rng))[-1]
+            # A value inside another cannot change alone, and a new one must not be in the text already.
+            nested = any(
+                mention_pattern(old).search(other) or mention_pattern(other).search(old)
+                for other in self._owners
+                if other != old
+            )
+            clashes = mention_pattern(new).search("\n".join([whole, *swaps.values()]))
+            if self._rng.random() < _SWAP_SHARE and not nested and not clashes:
+                swaps[old] = new
+        return swaps
+
+    def _accepted(self, slot: str, value: str) -> tuple[str, ...]:
+        if self._is_said(slot, value):
+            return (self._swaps.get(value.lower(), value),)
+        return (value,) if value else ()
+
+    def _text(self, line: ScriptTurn) -> Text:
+        parts = [line.text]
+        if self._owners:
+            parts = re.split(f"({mention_pattern(*self._owners).pattern})", line.text, flags=re.IGNORECASE)
+        # Where two slots hold the same text, a mention belongs to the one that this turn sets.
+        owners = self._owners | {v.lower(): slot for slot, v in line.values.items() if self._is_said(slot, v)}
+        pieces = (
+            Mention(self._swaps.get(part.lower(), part), self._name, owners[part.lower()]) if at % 2 else part
+            for at, part in enumerate(parts)
+        )
+        text = tuple(piece for piece in pieces if piece)
+        return self._typist.write(text, self._rng) if self._typist and line.speaker == "USER" else text
