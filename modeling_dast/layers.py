@@ -1,5 +1,6 @@
 """Layers and steps that the trackers share."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
@@ -18,6 +19,11 @@ class Correction(nn.Linear):
     def __init__(self, inputs: int, outputs: int, start: float | tuple[float, ...] = 0.0) -> None:
         super().__init__(inputs, outputs)
         self.start = start
+
+
+def full_precision(device: torch.device) -> AbstractContextManager[Any]:
+    """Suspends mixed precision, and costs next to nothing where there is none."""
+    return torch.autocast(device.type, enabled=False) if torch.is_autocast_enabled(device.type) else nullcontext()
 
 
 def encode(encoder: Any, input_ids: Tensor, segment_ids: Tensor, embeddings: Tensor | None = None) -> Tensor:

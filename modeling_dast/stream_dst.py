@@ -10,12 +10,14 @@ from transformers.utils import ModelOutput
 from ..configuration.stream_dst import StreamDSTConfig
 from ..processing.stream.vocabulary import ROLE_FEATURES
 from .base import TrackerModel, build_encoder
-from .layers import Correction
-from .stream.encoding import encode_elements, encode_queries, encode_turns
+from .layers import Correction, full_precision
+from .stream.encoding import encode_elements, query_stretch, turn_stretch
 from .stream.heads import Heads, Scores
+from .stream.layer_stack import Stretch, run_layers
 from .stream.loss import service_loss
-from .stream.matching import STEP_FEATURES, match_service, reduce_groups
-from .stream.memory import Elements, HistoryCache, Memory, SchemaCache
+from .stream.matching import STEP_FEATURES, Matches, match_service, reduce_groups, unit
+from .stream.memory import Elements, HistoryCache, Memory, SchemaCache, extended
+from .stream.passes import Answer, Play, Reading, Runtime, Steps
 from .stream.router import CURRENT, NEW, Router, Routes, choose_services, routing_loss, statuses
 
 _ROUTING_WEIGHT = 0.5
@@ -33,17 +35,6 @@ class StreamDSTOutput(ModelOutput):
     loss: Tensor | None = None
     services: dict[int, dict[str, Tensor]] | None = None
     cache: HistoryCache | None = None
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """The encoded conversation, which every service reads."""
-
-    steps: range  # The new steps.
-    turns: dict[str, Tensor]  # Their tokens.
-    summary: Tensor  # (dialogues, new steps, hidden): their [CLS] states.
-    history: Memory  # The remembered tokens, then the new ones.
-    words: Tensor  # The word embeddings of `history`.
 
 
 class StreamDST(TrackerModel):
@@ -78,6 +69,7 @@ class StreamDST(TrackerModel):
         labels: dict[str, Any] | None = None,
         schema_cache: SchemaCache | None = None,
         cache: HistoryCache | None = None,
+        runtime: Runtime | None = None,
     ) -> StreamDSTOutput:
         """
         Args:
@@ -85,111 +77,122 @@ class StreamDST(TrackerModel):
             in_play: (dialogues, steps, services), where to run each service. By default the router chooses.
             told: (dialogues,), true where `in_play` is known to be right.
         """
-        config = self.config
-        schema_cache = schema_cache or SchemaCache()
-        reading = self._read(turns, user_steps.shape[1], cache)
+        config, runtime, schema_cache = self.config, runtime or self, schema_cache or SchemaCache()
+        steps = Steps(turns, cache.steps if cache else 0, user_steps.shape[1], cache.turns if cache else None)
         status = cache.status if cache else user_steps.new_full((len(user_steps), len(services)), NEW, dtype=torch.long)
+        reading = None
         if in_play is None and len(services) == 1:
             in_play = user_steps[..., None]
         elif in_play is None:
-            routes = self._route(reading, topics, schema_cache)
+            reading = runtime.read(steps)
+            routes = self._route(steps, reading, topics, schema_cache)
             in_play = choose_services(routes, status, user_steps, config.continue_threshold, config.open_threshold)
         status = statuses(status, in_play, user_steps)
         before = status[:, :-1]
         told = torch.zeros_like(in_play) if told is None else told[:, None, None].expand_as(in_play)
         standing = torch.stack([before == NEW, before < CURRENT, told], 3).float()
 
-        queries = dict(cache.queries) if cache else {}
-        losses, probabilities = [], {}
+        queries, plays = dict(cache.queries) if cache else {}, {}
         for index in in_play.any(1).any(0).nonzero()[:, 0].tolist():
             service = services[index]
             if index not in schema_cache.services:
-                schema_cache.services[index] = encode_elements(
-                    self.encoder, service["input_ids"], len(service["roles"])
-                )
-            steps, scores, written = self._track(
-                reading,
-                service,
-                schema_cache.services[index],
-                in_play[..., index],
-                standing[:, :, index],
-                queries.get(index),
-            )
-            if labels is None:
-                queries[index] = written.after(queries.get(index))
-                probabilities[index] = self._probabilities(scores, steps, reading.history.tokens, service)
-            else:
-                losses.append(
-                    service_loss(scores, labels["services"][index], steps, turns["step_ids"], service["option_slots"])
-                )
+                schema_cache.services[index] = self.encode_service(service)
+            frames = _frames(in_play[..., index], standing[:, :, index], steps)
+            plays[index] = Play(service, schema_cache.services[index], *frames, queries.get(index))
 
         if labels is not None:
-            routes = self._route(reading, topics, schema_cache)
-            losses.append(_ROUTING_WEIGHT * routing_loss(routes, labels["about"], user_steps))
-            return StreamDSTOutput(loss=torch.stack(losses).sum() / user_steps.sum())
-        oldest = reading.steps.stop - config.window + 1
-        queries = {
-            i: memory.since(oldest) for i, memory in queries.items() if memory.tokens["step_ids"].max() >= oldest
-        }
-        cache = HistoryCache(reading.steps.stop, reading.history.since(oldest), queries, status[:, -1])
-        return StreamDSTOutput(services=probabilities, cache=cache)
+            reading, scored = self._score(steps, list(plays.values()), reading)
+            routes = self._route(steps, reading, topics, schema_cache)
+            loss = _ROUTING_WEIGHT * routing_loss(routes, labels["about"], user_steps)
+            for (index, play), (scores, _) in zip(plays.items(), scored, strict=True):
+                owners = play.service["option_slots"]
+                loss = loss + service_loss(scores, labels["services"][index], play.steps, turns["step_ids"], owners)
+            return StreamDSTOutput(loss=loss / user_steps.sum())
 
-    def _read(self, turns: dict[str, Tensor], count: int, cache: HistoryCache | None) -> _Reading:
-        first, past = (cache.steps, cache.turns) if cache else (0, None)
-        new = encode_turns(self.encoder, turns, past, self.config.window)
-        history = new.after(past)
+        reading, answers = runtime.answer(steps, list(plays.values()), reading)
+        answered = dict(zip(plays, answers, strict=True))
+        queries |= {index: answer.queries for index, answer in answered.items()}
+        read = int(steps.first) + steps.length
+        oldest = read - config.window + 1
+        queries = {i: past.since(oldest) for i, past in queries.items() if past.tokens["step_ids"].max() >= oldest}
+        return StreamDSTOutput(
+            services={index: answer.probabilities for index, answer in answered.items()},
+            cache=HistoryCache(read, reading.history.since(oldest), queries, status[:, -1]),
+        )
+
+    def encode_service(self, service: dict[str, Tensor]) -> Elements:
+        return encode_elements(self.encoder, service["input_ids"], len(service["roles"]))
+
+    def read(self, steps: Steps) -> Reading:
+        return self._score(steps, [], None)[0]
+
+    def answer(self, steps: Steps, plays: list[Play], reading: Reading | None) -> tuple[Reading, list[Answer]]:
+        reading, scored = self._score(steps, plays, reading)
+        return reading, [
+            Answer(self._probabilities(scores, play.steps, reading.history.tokens, play.service), queries)
+            for play, (scores, queries) in zip(plays, scored, strict=True)
+        ]
+
+    def _score(
+        self, steps: Steps, plays: list[Play], reading: Reading | None
+    ) -> tuple[Reading, list[tuple[Scores, Memory]]]:
+        """Steps that have not been read yet go through the encoder with the queries, so its weights load once."""
+        stretches = []
+        if reading is None:
+            tokens = extended(steps.past, steps.turns)
+            stretches = [turn_stretch(self.encoder, steps.turns, tokens["step_ids"], steps.past, self.config.window)]
+        history = reading.history if reading else Memory(stretches[0].layers, tokens)
+        asked = [self._ask(steps, history, play) for play in plays]
+        stretches += [stretch for stretch, _, _ in asked]
+        states = run_layers(self.encoder, stretches) if stretches else []
+
+        # Mixed precision is for the encoder. The heads add up many small probabilities.
+        with full_precision(steps.turns["input_ids"].device):
+            reading = reading or self._reading(steps, history, states.pop(0))
+            scored = []
+            for play, queries, (_, written, matches) in zip(plays, states, asked, strict=True):
+                features = _at(matches.steps, play.columns)
+                scores = self.heads(
+                    queries.unflatten(1, features.shape[1:3]),
+                    _at(reading.summary, play.columns),
+                    features,
+                    play.steps,
+                    reading.history.tokens,
+                    matches,
+                    play.service,
+                    play.elements.vectors,
+                )
+                scored.append((scores, written))
+        return reading, scored
+
+    def _ask(self, steps: Steps, history: Memory, play: Play) -> tuple[Stretch, Memory, Matches]:
+        with full_precision(play.steps.device):
+            matches = match_service(self._words(history.tokens), history.tokens, steps, play.service, play.elements)
+        seeds = play.elements.mean_words + self.query_match(_at(matches.steps, play.columns))
+        seeds = seeds + 0.1 * (self.query_role(play.service["roles"]) + self.query_standing(play.standing)[:, :, None])
+        attraction = 1.5 * matches.slots.mT
+        stretch, written = query_stretch(
+            self.encoder, seeds, play.steps, play.elements, history, attraction, play.past, self.config.window
+        )
+        return stretch, written, matches
+
+    def _reading(self, steps: Steps, history: Memory, states: Tensor) -> Reading:
+        turns = steps.turns
         opens_step = (turns["position_ids"] == 0) & (turns["step_ids"] >= 0)
-        groups = torch.where(opens_step, turns["step_ids"] - first, count)[..., None]
-        summary = reduce_groups(new.tokens["states"], groups, count + 1, 1, "sum")[:, :count]
-        words = self.get_input_embeddings()(history.tokens["input_ids"]).detach()
-        return _Reading(range(first, first + count), new.tokens, summary, history, words)
+        groups = torch.where(opens_step, turns["step_ids"] - steps.first, steps.length)[..., None]
+        summary = reduce_groups(states, groups, steps.length + 1, 1, "sum")[:, : steps.length]
+        features = extended(steps.past, self.heads.read_tokens(states, turns))
+        return Reading(Memory(history.layers, history.tokens | features), states, summary)
 
-    def _route(self, reading: _Reading, topics: dict[str, Tensor], schema_cache: SchemaCache) -> Routes:
+    def _words(self, tokens: dict[str, Tensor]) -> Tensor:
+        return unit(self.get_input_embeddings()(tokens["input_ids"]).detach())
+
+    def _route(self, steps: Steps, reading: Reading, topics: dict[str, Tensor], schema_cache: SchemaCache) -> Routes:
         if schema_cache.topics is None:
             with torch.no_grad():  # This makes it cheap to train against many unrelated services.
                 schema_cache.topics = encode_elements(self.encoder, topics["input_ids"])
-        words = reading.words[:, -reading.turns["input_ids"].shape[1] :]
-        with self._full_precision():
-            return self.router(
-                words, reading.turns, reading.summary, reading.steps, schema_cache.topics, topics["services"]
-            )
-
-    def _track(
-        self,
-        reading: _Reading,
-        service: dict[str, Tensor],
-        elements: Elements,
-        in_play: Tensor,
-        standing: Tensor,
-        past: Memory | None,
-    ) -> tuple[Tensor, Scores, Memory]:
-        """Runs one service's queries at the steps where it is in play, and returns those steps first."""
-        present, columns = in_play.int().sort(dim=1, descending=True, stable=True)
-        frames = int(in_play.sum(1).max())
-        at = (torch.arange(len(in_play), device=in_play.device)[:, None], columns[:, :frames])
-        steps = torch.where(present[:, :frames].bool(), at[1] + reading.steps.start, -1)
-
-        history = reading.history
-        with self._full_precision(), torch.no_grad():
-            matches = match_service(reading.words, history.tokens, reading.turns, reading.steps, service, elements)
-        features = matches.steps[at]
-        seeds = elements.mean_words[: len(service["roles"])] + self.query_match(features)
-        seeds = seeds + 0.1 * (self.query_role(service["roles"]) + self.query_standing(standing[at])[:, :, None])
-        queries, written = encode_queries(
-            self.encoder, seeds, steps, elements, history, 1.5 * matches.slots.mT, past, self.config.window
-        )
-        with self._full_precision():
-            scores = self.heads(
-                queries,
-                reading.summary[at],
-                features,
-                steps,
-                history.tokens,
-                matches,
-                service,
-                elements.vectors,
-            )
-        return steps, scores, written
+        with full_precision(reading.states.device):
+            return self.router(self._words(steps.turns), steps, reading, schema_cache.topics, topics["services"])
 
     def _probabilities(
         self, scores: Scores, steps: Tensor, history: dict[str, Tensor], service: dict[str, Tensor]
@@ -197,7 +200,7 @@ class StreamDST(TrackerModel):
         """Every shape starts with (dialogues, frames)."""
         starts = scores.pointer.topk(min(self.config.span_candidates, scores.pointer.shape[3])).indices
         places = torch.stack([history["step_ids"], history["position_ids"]], 2)
-        rows = torch.arange(len(steps), device=steps.device).view(-1, 1, 1, 1)
+        rows = torch.arange(steps.shape[0], device=steps.device).view(-1, 1, 1, 1)
         return {
             "steps": steps,  # -1 is padding
             "intent": scores.intent.softmax(2),  # NONE, then each intent
@@ -210,6 +213,14 @@ class StreamDST(TrackerModel):
             * ~service["is_categorical"][:, None, None],  # slots, candidates, lengths
         }
 
-    def _full_precision(self) -> torch.autocast:
-        """Mixed precision is for the encoder. The heads add up many small probabilities."""
-        return torch.autocast(self.device.type, enabled=False)
+
+def _frames(in_play: Tensor, standing: Tensor, steps: Steps) -> tuple[Tensor, Tensor, Tensor]:
+    """The columns, steps and standing of a `Play`, from those of every new step."""
+    present, columns = in_play.int().sort(dim=1, descending=True, stable=True)
+    count = int(in_play.sum(1).max())
+    columns = columns[:, :count]
+    return columns, torch.where(present[:, :count].bool(), columns + steps.first, -1), _at(standing, columns)
+
+
+def _at(by_step: Tensor, columns: Tensor) -> Tensor:
+    return by_step[torch.arange(columns.shape[0], device=columns.device)[:, None], columns]

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ...processing.stream.vocabulary import USER_ACTS
 from ..layers import MASKED, Correction
-from .matching import STEP_FEATURES, Matches, cosine
+from .matching import STEP_FEATURES, Matches, ahead, unit
 
 _DISTANCES = 5
 _PAIR_SIZE = 64
@@ -63,6 +62,17 @@ class Heads(nn.Module):
         self.option_by_token = Correction(hidden, hidden)
         self.option_by_slot = Correction(hidden, hidden)
 
+    def read_tokens(self, states: Tensor, turns: dict[str, Tensor]) -> dict[str, Tensor]:
+        """All that the heads need of a token, whatever the service. It is worked out once, and remembered."""
+        return {
+            "as_value": unit(states),
+            "as_tag": unit(states + self.tag(states)),
+            "as_option": unit(states + self.option_by_token(states)),
+            "untagged": self.untagged(states),
+            "salience": self.salience(states),
+            "ends": self._ends(states, turns),
+        }
+
     def forward(
         self,
         queries: Tensor,  # (D, F, slots + intents, hidden)
@@ -74,32 +84,32 @@ class Heads(nn.Module):
         service: dict[str, Tensor],
         elements: Tensor,  # (elements, hidden)
     ) -> Scores:
-        count = len(service["is_categorical"])
+        count = service["is_categorical"].shape[0]
         slots, intents, features = queries[:, :, :count], queries[:, :, count:], features[:, :, :count]
-        tokens = history["states"]
+        tokens = history["as_value"]
 
-        intent = self.intent(intents) + 8 * cosine(intents, summary[:, :, None])
+        intent = self.intent(intents) + 8 * unit(intents) @ unit(summary)[..., None]
         intent = torch.cat([self.no_intent(summary), intent[..., 0]], 2)
         # Whether the likely intent requires or allows each slot.
-        wanted = torch.einsum("dfi,isk->dfsk", intent.softmax(2)[..., 1:].detach(), service["links"])
+        wanted = (intent.softmax(2)[..., 1:, None, None].detach() * service["links"]).sum(2)
         slots = slots + 3 * self.match(features)
         context = summary[:, :, None].expand_as(slots)
         slots = slots + self.context(torch.cat([slots, context, slots * context, 5 * wanted], 3))
 
-        tags = 15 * cosine(tokens + self.tag(tokens), elements[:count])
-        tags = torch.cat([self.untagged(tokens), tags], 2).log_softmax(2)
+        tags = 15 * (history["as_tag"] @ elements[:count].T)
+        tags = torch.cat([history["untagged"], tags], 2).log_softmax(2)
         tagged = tags[..., 1:].clamp(min=-8).mT[:, None]
-        as_start, as_end, as_option = self.salience(tokens)[:, None, None].unbind(-1)
+        as_start, as_end, as_option = history["salience"][:, None, None].unbind(-1)
         trust_tags, trust_options = self.trust(slots).split(1, 3)
 
         categorical = service["is_categorical"][:, None]
         distance = (steps[:, :, None] - history["step_ids"][:, None])[:, :, None]
         bucket = 2 * distance.clamp(0, _DISTANCES - 1) + history["speaker_ids"][:, None, None]
-        pointer = 10 * cosine(slots + self.start(slots), tokens[:, None]) - 0.3 * distance
+        pointer = 10 * _by_token(slots + self.start(slots), tokens) - 0.3 * distance
         pointer = pointer + self.recency(slots).gather(3, bucket.expand_as(pointer))
         as_option = as_option + trust_options * matches.slots.mT[:, None, :count]
         pointer = pointer + torch.where(categorical, as_option, as_start + trust_tags * tagged)
-        allowed = torch.where(categorical, history["is_text"][:, None, None], history["starts_word"][:, None, None])
+        allowed = (categorical & history["is_text"][:, None, None]) | history["starts_word"][:, None, None]
         pointer = pointer.masked_fill(~(allowed & (distance >= 0) & (distance < self.window)), MASKED)
         operations = self.operations(slots) + 5 * self.operations_by_match(features)
         operations, pointer = torch.cat([operations, pointer], 3).log_softmax(3).tensor_split([3], 3)
@@ -111,9 +121,9 @@ class Heads(nn.Module):
             tags=tags,
             operations=operations,
             pointer=pointer,
-            options=self._options(slots, tokens, pointer, matches, service, elements),
-            end_by_slot=5 * cosine(slots + self.end(slots), tokens[:, None]) + as_end + 0.5 * tagged,
-            end_by_start=self._ends(history),
+            options=self._options(slots, history["as_option"], pointer, matches, service, elements),
+            end_by_slot=5 * _by_token(slots + self.end(slots), tokens) + as_end + 0.5 * tagged,
+            end_by_start=history["ends"],
         )
 
     def _options(
@@ -126,26 +136,26 @@ class Heads(nn.Module):
         elements: Tensor,
     ) -> Tensor:
         owners = service["option_slots"]
-        options = functional.normalize(elements[service["option_elements"]], dim=-1)
-        by_token = 15 * cosine(tokens + self.option_by_token(tokens), options) + 3 * matches.options
+        options = elements[service["option_elements"]]
+        by_token = 15 * (tokens @ options.T) + 3 * matches.options
         by_slot = (self.option_by_slot(slots)[:, :, owners] * options).sum(-1)
         # A softmax within each slot's options. The clamp keeps the exponentials inside float32.
         logits = (by_token.mT[:, None] + by_slot[..., None]).clamp(-60, 60)
         totals = torch.zeros_like(pointer).index_add(2, owners, logits.exp())
         return logits - totals.index_select(2, owners).log() + pointer.index_select(2, owners)
 
-    def _ends(self, history: dict[str, Tensor]) -> Tensor:
+    def _ends(self, states: Tensor, turns: dict[str, Tensor]) -> Tensor:
         """A value ends where a word does, in the utterance where it starts."""
         lengths = self.span_length.out_features
-
-        def ahead(values: Tensor) -> Tensor:
-            padding = values.new_zeros(len(values), lengths - 1, *values.shape[2:])
-            return torch.cat([values, padding], 1).unfold(1, lengths, 1)
-
-        firsts, lasts = self.span_pair(history["states"]).chunk(2, 2)
-        logits = (firsts[..., None] * ahead(lasts)).sum(2) / _PAIR_SIZE**0.5
-        logits = logits + 0.1 * self.span_length(history["states"]) - 0.3 * torch.arange(lengths, device=logits.device)
-        unbroken = (~ahead(history["is_text"])).cumsum(2) == 0
+        firsts, lasts = self.span_pair(states).chunk(2, 2)
+        logits = (firsts[:, :, None] * ahead(lasts, lengths)).sum(3) / _PAIR_SIZE**0.5
+        logits = logits + 0.1 * self.span_length(states) - 0.3 * torch.arange(lengths, device=logits.device)
+        unbroken = (~ahead(turns["is_text"], lengths)).cumsum(2) == 0
         # Where a word is longer than any value may be, the value ends inside it.
-        logits = logits.masked_fill(~ahead(history["ends_word"]), MASKED / 2)
+        logits = logits.masked_fill(~ahead(turns["ends_word"], lengths), MASKED / 2)
         return logits.masked_fill(~unbroken, MASKED)
+
+
+def _by_token(slots: Tensor, tokens: Tensor) -> Tensor:
+    """The cosines (D, F, S, T) of slots with tokens of length 1."""
+    return (unit(slots).flatten(1, 2) @ tokens.mT).unflatten(1, slots.shape[1:3])

@@ -10,8 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..layers import MASKED, Correction
-from .matching import by_utterance, cosine, description_match, reduce_groups
+from .matching import by_utterance, description_match, reduce_groups, unit
 from .memory import Elements
+from .passes import Reading, Steps
 
 # A service's status: never in play; in play once; at the last step; at the last step, as another opened.
 NEW, DORMANT, CURRENT, CLOSING = range(4)
@@ -39,22 +40,14 @@ class Router(nn.Module):
         )
         self.nothing = Correction(hidden, 2, start=(1.0, 7.0))
 
-    def forward(
-        self,
-        words: Tensor,
-        turns: dict[str, Tensor],
-        summary: Tensor,
-        steps: range,
-        topics: Elements,
-        owners: Tensor,
-    ) -> Routes:
-        tokens = turns["states"] + self.token(turns["states"])
+    def forward(self, words: Tensor, steps: Steps, reading: Reading, topics: Elements, owners: Tensor) -> Routes:
+        summary, tokens = reading.summary, reading.states + self.token(reading.states)
         similarities = torch.cat(
             [
-                cosine(summary + self.summary(summary), topics.vectors)[:, :, None],
-                cosine(by_utterance(tokens, turns, steps, "mean"), topics.vectors),
-                by_utterance(cosine(tokens, topics.vectors), turns, steps),
-                description_match(words, turns, steps, topics),
+                (unit(summary + self.summary(summary)) @ topics.vectors.T)[:, :, None],
+                unit(by_utterance(tokens, steps, "mean")) @ topics.vectors.T,
+                by_utterance(unit(tokens) @ topics.vectors.T, steps),
+                description_match(words, steps, topics),
             ],
             2,
         )  # (dialogues, steps, _SIMILARITIES, topics)

@@ -73,7 +73,7 @@ def test_cache_holds_only_the_window(narrow):
     session.advance(rambling(2, length=60))
     for memory in (session.cache.turns, *session.cache.queries.values()):
         assert memory.tokens["step_ids"].min() > session.cache.steps - WINDOW
-        assert memory.layers[0].shape[1] == memory.tokens["step_ids"].shape[1]
+        assert memory.layers[0].shape[2] == memory.tokens["step_ids"].shape[1]
 
 
 def test_a_live_turn_encodes_neither_schema_nor_history_again(checkpoint):

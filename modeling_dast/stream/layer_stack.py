@@ -1,0 +1,95 @@
+"""Runs a BERT-like encoder's layers over stretches of tokens, each with its own memories and attention mask."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ..layers import full_precision
+
+# Up to this many rows, a CPU's time goes on reading a linear layer's weights and not on multiplying.
+_FEW_ROWS = 96
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Tokens that attend to each of `others`, then to `past` and to one another, with `bias` added to the scores.
+
+    A memory is a list of each layer's keys and then its values, of shape (batch, heads, tokens, head size).
+    """
+
+    embedded: Tensor  # (batch, tokens, hidden)
+    present: Tensor  # (batch, tokens)
+    bias: Tensor
+    past: list[Tensor] | None = None
+    others: tuple[list[Tensor], ...] = ()
+    layers: list[Tensor] = field(default_factory=list)
+    """The memory of `past` and of these tokens. It fills layer by layer, so a later stretch of the run can read it."""
+
+
+def run_layers(encoder: Any, stretches: list[Stretch]) -> list[Tensor]:
+    """Each stretch's final states. They share the linear layers' passes, which never see padding."""
+    paddings = [_Padding(stretch.present) for stretch in stretches]
+    parts = [padding.removed(stretch.embedded) for padding, stretch in zip(paddings, stretches, strict=True)]
+    states, sizes = _joined(parts), [part.shape[0] for part in parts]
+    for layer in encoder.encoder.layer:
+        attention = layer.attention.self
+        projected = [_linear(part, states).split(sizes) for part in (attention.query, attention.key, attention.value)]
+        mixed = []
+        for stretch, padding, *flat in zip(stretches, paddings, *projected, strict=True):
+            by_head = (padding.restored(part).unflatten(2, (-1, attention.attention_head_size)) for part in flat)
+            mixed.append(padding.removed(_attend(stretch, *(part.transpose(1, 2) for part in by_head))))
+        states = _residual(layer.attention.output, _joined(mixed), states)
+        widened = layer.intermediate.intermediate_act_fn(_linear(layer.intermediate.dense, states))
+        states = _residual(layer.output, widened, states)
+    return [padding.restored(part).float() for padding, part in zip(paddings, states.split(sizes), strict=True)]
+
+
+class _Padding:
+    def __init__(self, present: Tensor) -> None:
+        self._batch, self._length = present.shape
+        # An exported graph reads one dialogue, which has no padding.
+        whole = torch.compiler.is_exporting() or present.all()
+        self._rows = None if whole else present.flatten().nonzero()[:, 0]
+
+    def removed(self, states: Tensor) -> Tensor:
+        flat = states.flatten(0, 1)
+        return flat if self._rows is None else flat.index_select(0, self._rows)
+
+    def restored(self, flat: Tensor) -> Tensor:
+        if self._rows is not None:
+            flat = flat.new_zeros(self._batch * self._length, flat.shape[1]).index_copy(0, self._rows, flat)
+        return flat.unflatten(0, (self._batch, self._length))
+
+
+def _attend(stretch: Stretch, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    depth = len(stretch.layers)
+    for at, new in enumerate((keys, values), depth):
+        stretch.layers.append(torch.cat([stretch.past[at], new], 2) if stretch.past else new.contiguous())
+    memories = [*stretch.others, stretch.layers]
+    # On a CPU, the backward pass is four times slower in bfloat16.
+    with full_precision(queries.device) if queries.is_cpu else nullcontext():
+        queries = queries.float() * queries.shape[3] ** -0.5
+        # Joining the memories first would copy them all, at every turn.
+        scores = _joined([queries @ memory[depth].float().mT for memory in memories], 3)
+        weights = (scores + stretch.bias).softmax(3).split([memory[depth].shape[2] for memory in memories], 3)
+        first, *rest = (part @ memory[depth + 1].float() for part, memory in zip(weights, memories, strict=True))
+    return sum(rest, first).transpose(1, 2).flatten(2)
+
+
+def _linear(layer: nn.Linear, rows: Tensor) -> Tensor:
+    if layer.training or not rows.is_cpu or torch.compiler.is_exporting() or rows.shape[0] > _FEW_ROWS:
+        return layer(rows)
+    # With the weights on the left, the BLAS library does not repack them.
+    return torch.addmm(layer.bias[:, None], layer.weight, rows.T).T
+
+
+def _residual(block: Any, update: Tensor, states: Tensor) -> Tensor:
+    update = _linear(block.dense, update)
+    return block.LayerNorm(states + (block.dropout(update) if block.training else update))
+
+
+def _joined(parts: list[Tensor], dim: int = 0) -> Tensor:
+    return parts[0] if len(parts) == 1 else torch.cat(parts, dim)
