@@ -27,7 +27,7 @@ validation:
 
 output_dir: runs/bundled
 seed: 1
-minutes: 85
+minutes: 76
 learning_rate: 1.7e-4
 head_learning_rate: 7e-4
 decay_share: 0.75

@@ -1,11 +1,11 @@
 """Runs a BERT-like encoder's layers over stretches of tokens, each with its own memories and attention mask."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ..layers import full_precision
 
@@ -36,11 +36,12 @@ def run_layers(encoder: Any, stretches: list[Stretch]) -> list[Tensor]:
     states, sizes = _joined(parts), [part.shape[0] for part in parts]
     for layer in encoder.encoder.layer:
         attention = layer.attention.self
-        projected = [_linear(part, states).split(sizes) for part in (attention.query, attention.key, attention.value)]
-        mixed = []
-        for stretch, padding, *flat in zip(stretches, paddings, *projected, strict=True):
-            by_head = (padding.restored(part).unflatten(2, (-1, attention.attention_head_size)) for part in flat)
-            mixed.append(padding.removed(_attend(stretch, *(part.transpose(1, 2) for part in by_head))))
+        projected = [_linear(part, states) for part in (attention.query, attention.key, attention.value)]
+        by_head = torch.stack(projected, 1).unflatten(2, (-1, attention.attention_head_size))
+        mixed = [
+            padding.removed(_attend(stretch, *padding.restored(part).permute(2, 0, 3, 1, 4).unbind()))
+            for stretch, padding, part in zip(stretches, paddings, by_head.split(sizes), strict=True)
+        ]
         states = _residual(layer.attention.output, _joined(mixed), states)
         widened = layer.intermediate.intermediate_act_fn(_linear(layer.intermediate.dense, states))
         states = _residual(layer.output, widened, states)
@@ -60,23 +61,21 @@ class _Padding:
 
     def restored(self, flat: Tensor) -> Tensor:
         if self._rows is not None:
-            flat = flat.new_zeros(self._batch * self._length, flat.shape[1]).index_copy(0, self._rows, flat)
+            flat = flat.new_zeros(self._batch * self._length, *flat.shape[1:]).index_copy(0, self._rows, flat)
         return flat.unflatten(0, (self._batch, self._length))
 
 
 def _attend(stretch: Stretch, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-    depth = len(stretch.layers)
-    for at, new in enumerate((keys, values), depth):
+    visible = []
+    for at, new in enumerate((keys, values), len(stretch.layers)):
         stretch.layers.append(torch.cat([stretch.past[at], new], 2) if stretch.past else new.contiguous())
-    memories = [*stretch.others, stretch.layers]
-    # On a CPU, the backward pass is four times slower in bfloat16.
-    with full_precision(queries.device) if queries.is_cpu else nullcontext():
-        queries = queries.float() * queries.shape[3] ** -0.5
-        # Joining the memories first would copy them all, at every turn.
-        scores = _joined([queries @ memory[depth].float().mT for memory in memories], 3)
-        weights = (scores + stretch.bias).softmax(3).split([memory[depth].shape[2] for memory in memories], 3)
-        first, *rest = (part @ memory[depth + 1].float() for part, memory in zip(weights, memories, strict=True))
-    return sum(rest, first).transpose(1, 2).flatten(2)
+        others = [memory[at].expand(new.shape[0], -1, -1, -1) for memory in stretch.others]
+        visible.append(_joined([*others, stretch.layers[at]], 2))
+    if queries.is_cpu and queries.dtype != torch.float32:
+        with full_precision(queries.device):  # On a CPU, the backward pass is four times slower in bfloat16.
+            parts = (part.float() for part in (queries, *visible, stretch.bias))
+            return functional.scaled_dot_product_attention(*parts).transpose(1, 2).flatten(2)
+    return functional.scaled_dot_product_attention(queries, *visible, stretch.bias).transpose(1, 2).flatten(2)
 
 
 def _linear(layer: nn.Linear, rows: Tensor) -> Tensor:
