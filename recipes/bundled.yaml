@@ -1,11 +1,15 @@
-# The second of the bundled model's two stages. The budget is for two CPU processes: see docs/training.md.
-model: {checkpoint: runs/bundled-first-stage/best}
+# The model in pretrained/. The budget is for two CPU processes: see docs/training.md.
+model:
+  type: stream-dst
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  encoder_licence: Apache-2.0
+  dropout: 0.0
 
 data_dir: data
 train:
   - corpus: sgd
     path: sgd
-    weight: 0.48
+    weight: 0.52
     batch_turns: 19
     balance: 0.3
     reword: 0.6
@@ -13,7 +17,7 @@ train:
     distractors: 6
   - corpus: simulated
     dialogues: 24000
-    weight: 0.47
+    weight: 0.43
     batch_turns: 26
     simplify: 0.12
     distractors: 6
@@ -23,14 +27,14 @@ train:
 validation:
   corpus: sgd
   path: sgd
-  dialogues: 160
+  dialogues: 120
 
 output_dir: runs/bundled
 seed: 1
-minutes: 76
+minutes: 108
 learning_rate: 1.7e-4
 head_learning_rate: 7e-4
-decay_share: 0.75
-validate_every: 800
+decay_share: 0.65
+validate_every: 450
 log_with: [tensorboard]
 save_float16: true
