@@ -1,6 +1,7 @@
 """dast score: scores predictions against their reference."""
 
 import json
+from itertools import groupby
 from typing import Annotated, Any, Literal
 
 import typer
@@ -10,6 +11,8 @@ from rich.table import Table
 from ..conversation.schema_files import read_schema
 from ..corpora.sgd import read_dialogue_files, schema_beside
 from ..evaluate_metric import scoring
+from ..evaluate_metric.mistakes import first_mistakes
+from ..evaluate_metric.reading import quote
 from ..processing.errors import InputError
 from .terminal import console, printable
 
@@ -34,6 +37,9 @@ def score(
         Literal["sgd", "exact"], typer.Option(help="SGD's fuzzy rules by frame, or exact match by turn.")
     ] = "sgd",
     by_slot: Annotated[bool, typer.Option("--by-slot", help="Also show each slot's accuracy.")] = False,
+    errors: Annotated[
+        bool, typer.Option("--errors", help="Also list the turns at which a mistake first enters the state.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
 ) -> None:
     """Score predictions: joint goal accuracy and the other measures, overall and by group."""
@@ -43,22 +49,38 @@ def score(
     beside = schema_beside(reference)
     schema_file = schema or beside
     seen_file = train_schema or (beside and schema_beside(beside.resolve().parent.parent / "train" / beside.name))
+    options: dict[str, Any] = {
+        "protocol": protocol,
+        "schema": read_schema(schema_file).to_list() if schema_file else None,
+        "reference_name": reference,
+        "prediction_name": predictions,
+    }
+    seen = read_schema(seen_file).names if seen_file else None
     try:
-        result = scoring.score(
-            expected,
-            predicted,
-            protocol=protocol,
-            schema=read_schema(schema_file).to_list() if schema_file else None,
-            seen_services=read_schema(seen_file).names if seen_file else None,
-            reference_name=reference,
-            prediction_name=predictions,
-        )
+        result = scoring.score(expected, predicted, seen_services=seen, **options)
+        if errors:
+            result["errors"] = first_mistakes(expected, predicted, **options)
     except scoring.ScoringError as error:
         raise InputError(str(error)) from None
     if as_json:
         print(json.dumps(result, indent=2))
     else:
+        _show_errors(result.get("errors", []))
         _show(result, by_slot)
+
+
+def _show_errors(errors: list[dict[str, Any]]) -> None:
+    for (dialogue, turn), group in groupby(errors, lambda error: (error["dialogue_id"], error["turn"])):
+        mistakes = list(group)
+        console.print(printable(f"dialogue {dialogue}, turn {turn}"), style="bold")
+        for speaker in ("system", "user"):
+            if mistakes[0][speaker] is not None:
+                console.print(f"  {speaker}: {printable(mistakes[0][speaker])}")
+        for mistake in mistakes:
+            expected = " or ".join(map(quote, mistake["expected"])) or "nothing"
+            predicted = "nothing" if mistake["predicted"] is None else quote(mistake["predicted"])
+            line = f"{mistake['service']}/{mistake['slot']}: expected {expected}, got {predicted}"
+            console.print(f"  {printable(line)}", style="red")
 
 
 def _show(result: dict[str, Any], by_slot: bool) -> None:
@@ -69,7 +91,8 @@ def _show(result: dict[str, Any], by_slot: bool) -> None:
     domains = {
         f"domain {name}": group for name, group in result["by_domain"].items() if name not in result["by_service"]
     }
-    for section in (overall, domains, result["by_service"]):
+    tags = {f"tag {name}": group for name, group in result.get("by_tag", {}).items()}
+    for section in (overall, tags, domains, result["by_service"]):
         for name, group in section.items():
             table.add_row(
                 printable(name),

@@ -31,8 +31,8 @@ Args:
     seen_services: the names of the services seen in training.
 Returns:
     `protocol`, `matcher`, `dialogues`, `count`, `joint_goal_accuracy`, `average_goal_accuracy`,
-    `slot_accuracy`, `intent_accuracy`, `requested_slots_f1`, `by_service`, `by_domain`, `by_slot`, `seen`,
-    `unseen` and `notes`. A measure that is undefined, or a group that is empty, has no key.
+    `slot_accuracy`, `intent_accuracy`, `requested_slots_f1`, `by_service`, `by_domain`, `by_slot`, `by_tag`,
+    `seen`, `unseen` and `notes`. A measure that is undefined, or a group that is empty, has no key.
 Raises:
     ValueError: the input is malformed, or the predictions do not line up with the references.
 """

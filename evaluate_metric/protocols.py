@@ -15,6 +15,9 @@ class Verdict:
     """The scores of one service at one user turn. None means not judged."""
 
     service: str
+    turn: int  # its index in the dialogue
+    expected: State
+    predicted: State
     involved: bool  # if not, the verdict counts overall but in no group
     slots: Mapping[str, float]  # a score for every slot judged
     goals: Mapping[str, float]  # the scores of the slots that the reference fills
@@ -28,7 +31,7 @@ Unit = Sequence[Verdict]
 
 def judge_frames(reference: Dialogue, prediction: Dialogue, schema: Schema | None) -> Iterator[Unit]:
     """The `sgd` protocol: a unit for each reference frame, by the official scorer's rules."""
-    for reference_turn, predicted_turn in zip(reference.turns, prediction.turns, strict=True):
+    for turn, (reference_turn, predicted_turn) in enumerate(zip(reference.turns, prediction.turns, strict=True)):
         for service, expected in reference_turn.frames.items():
             predicted = predicted_turn.frames.get(service)
             if predicted is None:
@@ -46,6 +49,9 @@ def judge_frames(reference: Dialogue, prediction: Dialogue, schema: Schema | Non
             }
             verdict = Verdict(
                 service,
+                turn,
+                expected,
+                predicted,
                 involved=True,
                 slots=scores,
                 goals={slot: score for slot, score in scores.items() if slot in expected.values},
@@ -60,7 +66,7 @@ def judge_turns(reference: Dialogue, prediction: Dialogue, schema: Schema | None
     """The `exact` protocol: a unit for each user turn, over the states of all services so far."""
     expected_states = dict.fromkeys(reference.services, _EMPTY)
     predicted_states: dict[str, State] = {}
-    for reference_turn, predicted_turn in zip(reference.turns, prediction.turns, strict=True):
+    for turn, (reference_turn, predicted_turn) in enumerate(zip(reference.turns, prediction.turns, strict=True)):
         if reference_turn.speaker != "user":
             continue
         expected_states.update(reference_turn.frames)
@@ -78,6 +84,9 @@ def judge_turns(reference: Dialogue, prediction: Dialogue, schema: Schema | None
             frame = reference_turn.frames.get(service, _EMPTY)
             verdict = Verdict(
                 service,
+                turn,
+                expected,
+                predicted,
                 involved=involved,
                 slots=scores,
                 goals={slot: scores[slot] for slot in expected.values},

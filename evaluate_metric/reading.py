@@ -41,10 +41,12 @@ class Turn:
     speaker: str
     utterance: str
     frames: Mapping[str, State]  # by service; empty on system turns
+    tags: frozenset[str]  # its own and its dialogue's
 
 
 @dataclass(frozen=True)
 class Dialogue:
+    identifier: str
     place: str
     turns: Sequence[Turn]
     services: frozenset[str]  # those that the dialogue involves
@@ -64,7 +66,7 @@ def read_dialogues(dialogues: object, source: str) -> dict[str, Dialogue]:
         place = f"{source}: dialogue {quote(identifier)}"
         if identifier in by_id:
             raise ScoringError(f"{place}: appears more than once")
-        by_id[identifier] = _read_dialogue(dialogue, place)
+        by_id[identifier] = _read_dialogue(dialogue, identifier, place)
     return by_id
 
 
@@ -84,18 +86,19 @@ def read_schema(schema: object) -> Schema:
     return services
 
 
-def _read_dialogue(dialogue: dict[str, Any], place: str) -> Dialogue:
+def _read_dialogue(dialogue: dict[str, Any], identifier: str, place: str) -> Dialogue:
+    tags = _optional_strings(dialogue, "tags", place) or ()
     turns = [
-        _read_turn(turn, f"{place}: turn {number}")
+        _read_turn(turn, tags, f"{place}: turn {number}")
         for number, turn in enumerate(_field(dialogue, "turns", list, place), 1)
     ]
     listed = _optional_strings(dialogue, "services", place) or ()
     # MultiWOZ 2.2 pads every turn with a blank frame for each service that the dialogue does not list.
     framed = {name for turn in turns for name, state in turn.frames.items() if not (listed and state.is_blank)}
-    return Dialogue(place, turns, frozenset(framed.union(listed)))
+    return Dialogue(identifier, place, turns, frozenset(framed.union(listed)))
 
 
-def _read_turn(turn: Any, place: str) -> Turn:
+def _read_turn(turn: Any, shared_tags: Sequence[str], place: str) -> Turn:
     written = _field(turn, "speaker", str, place)
     speaker = _SPEAKERS.get(written.lower())
     if speaker is None:
@@ -111,7 +114,8 @@ def _read_turn(turn: Any, place: str) -> Turn:
             if service in frames:
                 raise ScoringError(f"{frame_place}: has more than one frame")
             frames[service] = _read_state(_field(frame, "state", dict, frame_place), frame_place)
-    return Turn(place, speaker, utterance, frames)
+    tags = frozenset([*shared_tags, *(_optional_strings(turn, "tags", place) or ())])
+    return Turn(place, speaker, utterance, frames, tags)
 
 
 def _read_state(state: dict[str, Any], place: str) -> State:

@@ -11,7 +11,7 @@ from .pairing import Pair, check_services, pair_dialogues
 from .protocols import Unit, Verdict, judge_frames, judge_turns
 from .reading import Schema, ScoringError, quote, read_schema
 
-__all__ = ["MATCHERS", "PROTOCOLS", "ScoringError", "joint_scores", "score"]
+__all__ = ["MATCHERS", "PROTOCOLS", "ScoringError", "joint_scores", "judge", "score"]
 
 _JUDGES = {"sgd": judge_frames, "exact": judge_turns}
 MATCHERS = {"sgd": "fuzzy (difflib token sort ratio)", "exact": "exact (ignoring case and outer spaces)"}
@@ -31,15 +31,15 @@ def score(
     """Score two lists of dialogues in SGD's format, matched by `dialogue_id`.
 
     The result holds `protocol`, `matcher`, `dialogues`, `count` and the five measures; the count and measures
-    again in `by_service`, `by_domain`, `seen` and `unseen`; each slot's accuracy in `by_slot`; and `notes` on
+    again in `by_service`, `by_domain`, `by_tag`, `seen` and `unseen`; each slot's accuracy in `by_slot`; and `notes` on
     any relaxation. A measure that is undefined has no key. Input that cannot be scored raises `ScoringError`,
     whose message starts with `reference_name` or `prediction_name` when the dialogues are at fault.
     """
     seen = None if seen_services is None else _read_seen(seen_services)
     services = None if schema is None else read_schema(schema)
-    pairs, judged = _judge(references, predictions, protocol, services, reference_name, prediction_name)
+    pairs, judged = judge(references, predictions, protocol, services, reference_name, prediction_name)
     units = [unit for dialogue in judged for unit in dialogue]
-    left_out = _left_out(pairs, protocol, services)
+    left_out, tagged = _left_out(pairs, protocol, services), _by_tag(pairs, judged)
 
     def by(group_of: Callable[[str], str]) -> dict[str, dict[str, float]]:
         return {name: _measures(group, left_out) for name, group in sorted(_split(units, group_of).items())}
@@ -52,6 +52,7 @@ def score(
         "by_service": by(lambda service: service),
         "by_domain": by(lambda service: service.partition("_")[0]),
         "by_slot": _by_slot(units),
+        **({"by_tag": {tag: _measures(tagged[tag], left_out) for tag in sorted(tagged)}} if tagged else {}),
         **({} if seen is None else by(lambda service: "seen" if service in seen else "unseen")),
         "notes": [*left_out.values(), *(_ignored_by_sgd(pairs, services) if protocol == "sgd" else ())],
     }
@@ -67,11 +68,11 @@ def joint_scores(
 ) -> list[list[float]]:
     """For each reference dialogue, the scores of its units. Their overall mean is joint goal accuracy."""
     services = None if schema is None else read_schema(schema)
-    _, judged = _judge(references, predictions, protocol, services, reference_name, prediction_name)
+    _, judged = judge(references, predictions, protocol, services, reference_name, prediction_name)
     return [_joint(units) for units in judged]
 
 
-def _judge(
+def judge(
     references: object,
     predictions: object,
     protocol: str,
@@ -107,6 +108,15 @@ def _split(units: Iterable[Unit], group_of: Callable[[str], str]) -> dict[str, l
                 shares[group_of(verdict.service)].append(verdict)
         for name, share in shares.items():
             groups[name].append(share)
+    return groups
+
+
+def _by_tag(pairs: Sequence[Pair], judged: Sequence[Sequence[Unit]]) -> dict[str, list[Unit]]:
+    groups: dict[str, list[Unit]] = defaultdict(list)
+    for (reference, _), units in zip(pairs, judged, strict=True):
+        for unit in filter(None, units):
+            for tag in reference.turns[unit[0].turn].tags:
+                groups[tag].append(unit)
     return groups
 
 
