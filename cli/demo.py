@@ -1,10 +1,10 @@
 """dast demo: serves the Space's page on this machine."""
 
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from ..conversation.extras import require_extra
 from ..processing.errors import InputError
 from .model import ModelOption, load_quietly
 from .terminal import console
@@ -17,8 +17,7 @@ def demo(
     port: Annotated[int, typer.Option(min=1, max=65535, help=f"The port to listen on, at {_LOOPBACK}.")] = 7860,
 ) -> None:
     """Try schemas and conversations in a browser."""
-    if find_spec("gradio") is None:
-        raise InputError('the demo needs Gradio, which the "demo" extra installs: pip install "gradio>=6.34,<7"')
+    require_extra("demo", "the demo", "gradio")
     from ..spaces_demo.page import build_page, launch
 
     page = build_page(load_quietly(model), model)

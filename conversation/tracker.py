@@ -4,20 +4,24 @@ import os
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from huggingface_hub.errors import StrictDataclassError
 from safetensors import SafetensorError
 from transformers import AutoConfig
+from transformers.utils import cached_file
 
 from .. import BUNDLED_MODEL
 from ..processing.errors import InputError
 from ..processing.processor import DastProcessor
+from ..tracking.session import CACHE_MEGABYTES, Engine
 from ..tracking.trackers import TRACKERS, engine_for
 from .card import model_card
 from .clock import reference_in_zone
 from .conversation import Conversation
+from .extras import require_extra
 from .files import FilePath, read_json, staged
+from .onnx_backend import GRAPH_FILE, OnnxEngine
 from .review import Rules, Validator
 from .saving import conversation_from_dict
 from .schema_files import SchemaSource, read_schema
@@ -26,10 +30,15 @@ from .schema_files import SchemaSource, read_schema
 class Tracker:
     """Serves any number of conversations, over any schemas and on any threads. Get one from `dast.load`."""
 
-    def __init__(self, model: Any, processor: Any) -> None:
+    def __init__(self, model: Any, processor: Any, engine: Engine | None = None) -> None:
         self.model = model.eval()
         self.processor = processor
-        self._engine = engine_for(model, processor)
+        self.engine = engine or engine_for(model, processor)
+
+    @property
+    def fits_float16(self) -> bool:
+        """Whether saving in float16 would lose nothing."""
+        return all(weights.half().float().equal(weights) for weights in self.model.parameters())
 
     def start(
         self,
@@ -52,12 +61,12 @@ class Tracker:
         if not 0 <= threshold <= 1:
             raise InputError(f"the threshold should be from 0 to 1, but is {threshold}.")
         rules = Rules(read_schema(schema), threshold, reference_in_zone(reference_time, timezone), validator)
-        return Conversation(self._engine, rules)
+        return Conversation(self.engine, rules)
 
     def resume(self, saved: FilePath | Mapping[str, Any], *, validator: Validator | None = None) -> Conversation:
         """Goes on from the file that `Conversation.save` wrote, or from what `to_dict` gave."""
         data, source = (saved, "conversation") if isinstance(saved, Mapping) else (read_json(saved), str(saved))
-        return Conversation(self._engine, *conversation_from_dict(data, source, validator))
+        return Conversation(self.engine, *conversation_from_dict(data, source, validator))
 
     def save_pretrained(self, folder: FilePath, float16: bool = False) -> None:
         """Writes the model, the processor, their code and a model card.
@@ -73,8 +82,26 @@ class Tracker:
             (draft / "README.md").write_text(model_card(self.model.config), encoding="utf-8")
 
 
-def load(model: FilePath | None = None, device: str = "cpu") -> Tracker:
-    """Loads the bundled model, or the checkpoint in a folder or at a Hub id. It runs none of a checkpoint's code."""
+def load(
+    model: FilePath | None = None,
+    device: str = "cpu",
+    *,
+    backend: Literal["torch", "onnx"] = "torch",
+    cache_megabytes: int = CACHE_MEGABYTES,
+) -> Tracker:
+    """Loads the bundled model, or the checkpoint in a folder or at a Hub id. It runs none of a checkpoint's code.
+
+    Args:
+        backend: "onnx" runs the graph that `dast export` wrote, on the CPU.
+        cache_megabytes: What all conversations' caches may take together. Past it, the longest idle lose theirs,
+            and read their turns again when they next speak.
+    """
+    if backend not in ("torch", "onnx"):
+        raise InputError(f'the backend should be "torch" or "onnx", but is "{backend}".')
+    if backend == "onnx":
+        require_extra("onnx", "the ONNX backend", "onnxruntime")
+        if device != "cpu":
+            raise InputError(f'the ONNX backend runs on the CPU, not on "{device}".')
     name = os.fspath(BUNDLED_MODEL if model is None else model)
     if Path(name).exists() and not Path(name, "config.json").is_file():
         raise InputError(f"{name}: this is not a checkpoint, which is a folder with a config.json.")
@@ -91,7 +118,16 @@ def load(model: FilePath | None = None, device: str = "cpu") -> Tracker:
             if Path(name).exists() and not Path(name, file).is_file():
                 raise ValueError(f"it has no {file}.")
         processor = DastProcessor.from_pretrained(name, trust_remote_code=False)
+        if backend == "onnx":
+            graph = cached_file(name, GRAPH_FILE, _raise_exceptions_for_missing_entries=False)
+            if graph is None:
+                raise ValueError(f"it has no {GRAPH_FILE}. Make a folder that has one with `dast export`.")
+            return Tracker(loaded, processor, OnnxEngine(loaded, processor, graph, cache_megabytes))
     except (OSError, ValueError, RuntimeError, SafetensorError, StrictDataclassError) as error:
         what = "cannot load the model" if Path(name).exists() else "no such folder, and not loadable from the Hub"
         raise InputError(f"{name}: {what}: {' '.join(str(error).split())}") from error
-    return Tracker(loaded.to(device), processor)
+    try:
+        loaded = loaded.to(device)
+    except (RuntimeError, AssertionError) as error:  # A build of torch without CUDA asserts.
+        raise InputError(f'cannot use the device "{device}": {" ".join(str(error).split())}') from error
+    return Tracker(loaded, processor, engine_for(loaded, processor, cache_megabytes))

@@ -198,7 +198,7 @@ class StreamDST(TrackerModel):
         self, scores: Scores, steps: Tensor, history: dict[str, Tensor], service: dict[str, Tensor]
     ) -> dict[str, Tensor]:
         """Every shape starts with (dialogues, frames)."""
-        starts = scores.pointer.topk(min(self.config.span_candidates, scores.pointer.shape[3])).indices
+        starts = scores.pointer.topk(torch.sym_min(self.config.span_candidates, scores.pointer.shape[3])).indices
         places = torch.stack([history["step_ids"], history["position_ids"]], 2)
         rows = torch.arange(steps.shape[0], device=steps.device).view(-1, 1, 1, 1)
         return {

@@ -13,7 +13,9 @@ from ..processing.schema import Schema
 from ..processing.state import State
 from ..processing.tensors import to_device
 from ..processing.wordpieces import recorded_cuts
+from .warm_caches import WarmCaches
 
+CACHE_MEGABYTES = 1000
 _CACHED_SCHEMAS = 16
 
 
@@ -31,6 +33,7 @@ class Session(ABC):
     def __init__(self, engine: "Engine", schema: Schema, hints: Hints) -> None:
         self.state = State.empty(schema)
         self.turns: tuple[Turn, ...] = ()
+        self._engine: Any = engine
         self._model = engine.model
         self._packer = engine.packer
         self._prepared = engine.prepared(schema, engine.model.device)
@@ -58,9 +61,11 @@ class Engine:
     session_class: type[Session]
     tracks_intents = True
     reads_system_acts = False
+    can_calibrate = False
 
-    def __init__(self, model: Any, processor: Any) -> None:
+    def __init__(self, model: Any, processor: Any, cache_megabytes: int = CACHE_MEGABYTES) -> None:
         self.model = model
+        self.warm_caches = WarmCaches(cache_megabytes * 10**6)
         self.packer = processor.packer
         self.prepared = lru_cache(_CACHED_SCHEMAS)(self._prepare)
 

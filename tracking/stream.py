@@ -9,27 +9,40 @@ from torch import Tensor
 from ..modeling_dast.stream.memory import HistoryCache, SchemaCache
 from ..processing.dialogue import Turn
 from ..processing.state import State
-from ..processing.stream.decoding import decode_steps
 from ..processing.stream.steps import Step, pack_steps, pack_user_steps
 from ..processing.tensors import to_device
 from ..processing.tokens import NO_TURN
 from .session import Engine, Session
-
-# Attention within a call is quadratic, so a long conversation is read in blocks of about this many tokens.
-_BLOCK_TOKENS = 256
+from .warm_caches import Loan
 
 
 class StreamSession(Session):
-    cache: HistoryCache | None = None
+    _loan = Loan()
     _steps: tuple[Step, ...] = ()
+
+    @property
+    def cache(self) -> HistoryCache | None:
+        return self._loan.cache
 
     @torch.inference_mode()
     def advance(self, turns: Sequence[Turn]) -> list[State]:
         turns = (*self.turns, *turns)
         # System turns wait, unread, for the user turn that follows them.
         new_steps = self._packer.cutter.cut(turns, self._steps[-1].user_turn + 1 if self._steps else 0)
-        cache, outputs = self.cache, []
-        for block in _blocks(new_steps):
+        if not new_steps:
+            self.turns = turns
+            return []
+        # A cache that was taken back is built again.
+        outputs, cache = self._read(new_steps, turns, self.cache or self._read(self._steps, turns, None)[1])
+        steps = (*self._steps, *new_steps)
+        states = self._packer.decode_steps(outputs, self._prepared.layouts, turns, steps, len(self._steps), self.state)
+        self.turns, self._steps, self.state = turns, steps, states[-1]
+        self._loan = self._engine.warm_caches.lend(cache)
+        return states
+
+    def _read(self, steps: Sequence[Step], turns: Sequence[Turn], cache: HistoryCache | None) -> tuple[list[Any], Any]:
+        outputs = []
+        for block in _blocks(steps, self._engine.block_tokens):
             inputs = {
                 "turns": pack_steps([block], cache.steps if cache else 0),
                 "user_steps": pack_user_steps([block]),
@@ -39,12 +52,7 @@ class StreamSession(Session):
             output = self._model(**self._prepared.inputs, **to_device(inputs, self._model.device), cache=cache)
             cache = output.cache
             outputs.append(output.services)
-
-        steps = (*self._steps, *new_steps)
-        states = list(decode_steps(outputs, self._prepared.layouts, turns, steps, len(self._steps), self.state))
-        self.turns, self._steps, self.cache = turns, steps, cache
-        self.state = states[-1] if states else self.state
-        return states
+        return outputs, cache
 
     def _framed(self, steps: list[Step], turns: Sequence[Turn]) -> Tensor:
         names = [layout.service.name for layout in self._prepared.layouts]
@@ -54,16 +62,19 @@ class StreamSession(Session):
 
 class StreamEngine(Engine):
     session_class = StreamSession
+    can_calibrate = True
+    # Attention within a call is quadratic, so a conversation is read in batches of about this many tokens.
+    block_tokens = 256
 
     def _kept_encodings(self, schema_inputs: dict[str, Any]) -> dict[str, Any]:
         return {"schema_cache": SchemaCache()}
 
 
-def _blocks(steps: list[Step]) -> list[list[Step]]:
+def _blocks(steps: Sequence[Step], tokens: int) -> list[list[Step]]:
     blocks: list[list[Step]] = []
-    size = _BLOCK_TOKENS
+    size = tokens
     for step in steps:
-        if size >= _BLOCK_TOKENS:
+        if size >= tokens:
             blocks.append([])
             size = 0
         blocks[-1].append(step)

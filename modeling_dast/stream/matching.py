@@ -57,7 +57,9 @@ def match_service(
 
     new = slice(-steps.turns["input_ids"].shape[1], None)
     match = 3 * description_match(words[:, new], steps, elements)[..., :queries]
-    best = match[..., : slots or queries].amax(-1, keepdim=True)
+    # The best slot's match or, where there are no slots, the best intent's.
+    is_slot = torch.arange(queries, device=match.device) < slots
+    best = (match * (is_slot == is_slot[:1])).amax(-1, keepdim=True)
     features = [match, match - best, match - match.mean(-1, keepdim=True), by_utterance(by_slot[:, new], steps)]
     return Matches(options, by_slot, torch.cat(features, 2).mT)
 

@@ -65,3 +65,8 @@ class HistoryCache:
     turns: Memory
     queries: dict[int, Memory]
     status: Tensor  # (dialogues, services)
+
+    @property
+    def bytes(self) -> int:
+        memories = (self.turns, *self.queries.values())
+        return sum(tensor.nbytes for memory in memories for tensor in (*memory.layers, *memory.tokens.values()))

@@ -11,6 +11,7 @@ from ..layout import ServiceLayout
 from ..schema import DONTCARE
 from ..state import ServiceState, State, Value
 from ..tokens import implied, quoted
+from .calibration import Calibration
 from .steps import Step
 from .vocabulary import CLEAR, KEEP, SET_DONTCARE
 
@@ -27,6 +28,7 @@ def decode_steps(
     steps: Sequence[Step],
     first_step: int,
     state: State,
+    calibration: Calibration,
 ) -> Iterator[State]:
     """The state after each user turn in `steps[first_step:]`, starting from `state`.
 
@@ -35,7 +37,7 @@ def decode_steps(
     frames: dict[int, list[tuple[ServiceLayout, dict[str, Tensor]]]] = defaultdict(list)
     for index, scores in (item for services in outputs for item in services.items()):
         for column, number in enumerate(scores["steps"][0].tolist()):
-            frames[number].append((layouts[index], {name: t[0, column].cpu() for name, t in scores.items()}))
+            frames[number].append((layouts[index], {name: t[0, column].detach().cpu() for name, t in scores.items()}))
 
     services = dict(state.services)
     in_play: set[str] = set()
@@ -45,7 +47,8 @@ def decode_steps(
             outcomes = _outcomes(services[name], layout, frame, turns, steps, steps[number].user_turn)
             before = services[name].values
             values = {
-                slot.name: _likeliest(outcomes[row], before.get(slot.name)) for row, slot in enumerate(layout.slots)
+                slot.name: _likeliest(outcomes[row], before.get(slot.name), calibration)
+                for row, slot in enumerate(layout.slots)
             }
             requested = {layout.slots[row].name for (row,) in (frame["requested"] > 0.5).nonzero().tolist()}
             if name in in_play:  # An earlier chunk of this turn may have asked for more.
@@ -73,16 +76,19 @@ def _outcomes(
         [(before.values.get(slot.name), p[KEEP]), (None, p[CLEAR]), (dontcare, p[SET_DONTCARE])]
         for slot, p in zip(layout.slots, frame["operations"].tolist(), strict=True)
     ]
-    for (column,) in (frame["options"] > _NEGLIGIBLE).nonzero().tolist():
+    # NumPy picks single numbers out of an array far faster than torch does.
+    options, spans = frame["options"].numpy(), frame["spans"].numpy()
+    option_places, span_places = frame["option_places"].tolist(), frame["span_places"].tolist()
+    for column in (options > _NEGLIGIBLE).nonzero()[0]:
         row, option = layout.options[column]
-        number, position = frame["option_places"][column].tolist()
+        number, position = option_places[column]
         mention = _option_mention(option, turns, steps[number], position)
-        outcomes[row].append((replace(mention, text=option), frame["options"][column].item()))
-    for row, candidate, length in (frame["spans"] > _NEGLIGIBLE).nonzero().tolist():
-        number, position = frame["span_places"][row, candidate].tolist()
+        outcomes[row].append((replace(mention, text=option), float(options[column])))
+    for row, candidate, length in zip(*(spans > _NEGLIGIBLE).nonzero(), strict=True):
+        number, position = span_places[row][candidate]
         tokens = steps[number].tokens
         value = quoted(turns, tokens[position], tokens[position + length], 1.0)
-        outcomes[row].append((value, frame["spans"][row, candidate, length].item()))
+        outcomes[row].append((value, float(spans[row, candidate, length])))
     return outcomes
 
 
@@ -98,7 +104,7 @@ def _option_mention(option: str, turns: Sequence[Turn], step: Step, position: in
     return next(spelt, quoted(turns, firsts[-1], lasts[0], 1.0))
 
 
-def _likeliest(outcomes: list[Outcome], current: Value | None) -> Value | None:
+def _likeliest(outcomes: list[Outcome], current: Value | None, calibration: Calibration) -> Value | None:
     """Outcomes that give the same value add up to its confidence. The likeliest of them is its evidence."""
     by_text: dict[str | None, list[Outcome]] = defaultdict(list)
     for value, probability in outcomes:
@@ -108,4 +114,4 @@ def _likeliest(outcomes: list[Outcome], current: Value | None) -> Value | None:
     if current and text == current.text.casefold():
         return current
     value, _ = max(by_text[text], key=lambda outcome: outcome[1])
-    return value and replace(value, confidence=min(totals[text], 1.0))
+    return value and replace(value, confidence=calibration.confidence(totals[text]))

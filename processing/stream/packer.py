@@ -13,10 +13,11 @@ from ..schema import Schema
 from ..state import State
 from ..tokens import NO_TURN
 from ..wordpieces import WordPieces
+from .calibration import Calibration
 from .decoding import decode_steps
 from .labels import Example, pack_labels
 from .services import ServicePacker
-from .steps import StepCutter, pack_steps, pack_user_steps
+from .steps import Step, StepCutter, pack_steps, pack_user_steps
 
 # Half the training dialogues are read as if the services were given. In the others a service is also put
 # in play at turns that are not about it, as the router sometimes will, to learn that nothing changes there.
@@ -30,9 +31,17 @@ class StreamPacker(Packer):
     Args:
         chunk_tokens: The most word pieces of one speaker in one step. Longer utterances take several steps.
         max_description_tokens: The most word pieces read of a name with its description, or of an option.
+        calibration: The slope and the intercept that turn a value's log-odds into those of its confidence.
     """
 
-    def __init__(self, pieces: WordPieces, chunk_tokens: int = 96, max_description_tokens: int = 64) -> None:
+    def __init__(
+        self,
+        pieces: WordPieces,
+        chunk_tokens: int = 96,
+        max_description_tokens: int = 64,
+        calibration: Sequence[float] = (1.0, 0.0),
+    ) -> None:
+        self._calibration = Calibration(*calibration)
         self.cutter = StepCutter(pieces, chunk_tokens)
         self._services = ServicePacker(pieces, max_description_tokens)
 
@@ -51,7 +60,18 @@ class StreamPacker(Packer):
 
     def decode(self, outputs: Mapping[str, Any], schema: Schema, turns: Sequence[Turn]) -> list[State]:
         empty = State.empty(schema)
-        return list(decode_steps([outputs["services"]], layouts_of(schema), turns, self.cutter.cut(turns), 0, empty))
+        return self.decode_steps([outputs["services"]], layouts_of(schema), turns, self.cutter.cut(turns), 0, empty)
+
+    def decode_steps(
+        self,
+        outputs: Sequence[Any],
+        layouts: Sequence[ServiceLayout],
+        turns: Sequence[Turn],
+        steps: Sequence[Step],
+        first_step: int,
+        state: State,
+    ) -> list[State]:
+        return list(decode_steps(outputs, layouts, turns, steps, first_step, state, self._calibration))
 
     def pack_labelled(
         self, schema: Schema, dialogues: Sequence[Dialogue], distractors: Collection[str], rng: Random
