@@ -11,7 +11,9 @@ from .check import check
 from .compare import compare
 from .convert import convert
 from .demo import demo
+from .export import export
 from .predict import predict
+from .push import push
 from .score import score
 from .terminal import printable, warn
 
@@ -22,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (chat, demo, check, predict, score, compare, convert):
+for command in (chat, demo, check, predict, score, compare, convert, export, push):
     app.command()(command)
 
 

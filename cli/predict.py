@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal, TextIO
+from typing import Annotated, Any, TextIO
 
 import typer
 from rich.progress import track
@@ -11,9 +11,12 @@ from rich.progress import track
 from ..conversation.files import staged
 from ..conversation.schema_files import read_schema
 from ..corpora.messages import is_json_lines, to_messages
-from ..corpora.sgd import PREDICTION_FORMAT, dialogue_files, read_dialogues, schema_beside
+from ..corpora.sgd import PREDICTION_FORMAT, dialogue_files, schema_beside, stream_dialogues
+from ..processing.dialogue import Dialogue
 from ..processing.errors import InputError
-from .model import ModelOption, load_quietly
+from ..processing.schema import Schema
+from ..processing.service_modes import ServiceMode, services_to_load
+from .model import BackendOption, ModelOption, load_quietly
 from .terminal import notices, printable, warn
 
 
@@ -25,7 +28,7 @@ def predict(
     schema: Annotated[str | None, typer.Option(metavar="FILE", show_default="schema.json beside the dialogues")] = None,
     model: ModelOption = None,
     services: Annotated[
-        Literal["auto", "listed", "gold"],
+        ServiceMode,
         typer.Option(
             help="Choose among all services, among those that a dialogue lists, or take each turn's from its frames."
         ),
@@ -33,43 +36,59 @@ def predict(
     system_acts: Annotated[
         bool, typer.Option("--system-acts", help="Let SM-DST read the system's dialogue acts.")
     ] = False,
+    device: Annotated[str, typer.Option(help="A PyTorch device, such as cuda.")] = "cpu",
+    backend: BackendOption = "torch",
 ) -> None:
     """Predict the state after every user turn of some dialogues."""
-    parsed = read_dialogues(dialogues)
+    files = dialogue_files(dialogues)
+    # All of the input is checked before any is tracked. A pipe cannot be read twice, so it is held in memory.
+    held = None if all(file.is_file() for file in files) else list(stream_dialogues(dialogues))
     schema_file = schema or schema_beside(dialogues)
     if schema_file is None:
         raise InputError(f"{dialogues}: there is no schema.json beside it, so name one with --schema.")
     loaded = read_schema(schema_file)
     if Path(output).is_dir():
         raise InputError(f"{output}: this is a folder, and the output is a file.")
-    if Path(output).exists() and any(Path(output).samefile(read) for read in (*dialogue_files(dialogues), schema_file)):
+    if Path(output).exists() and any(Path(output).samefile(read) for read in (*files, schema_file)):
         raise InputError(f"{output}: the output would overwrite an input.")
-    if system_acts and not any(f.actions for d in parsed for t in d.turns if t.speaker == "SYSTEM" for f in t.frames):
-        raise InputError(f"{dialogues}: --system-acts was given, but no system turn has any.")
+    count = _check(held or stream_dialogues(dialogues), loaded, services, system_acts, dialogues)
 
-    from ..tracking.prediction import predict_dialogue, services_to_load
-    from ..tracking.trackers import engine_for
+    from ..tracking.prediction import predict_dialogue
 
-    for dialogue in parsed:
-        services_to_load(dialogue, loaded, services, dialogues)
-    tracker = load_quietly(model)
-    engine = engine_for(tracker.model, tracker.processor)
+    tracker = load_quietly(model, device, backend)
+    engine = tracker.engine
     if system_acts and not engine.reads_system_acts:
         raise InputError(f"--system-acts was given, but {tracker.model.config.model_type} reads only text.")
     made_with = {"format_version": PREDICTION_FORMAT, "services": services, "system_acts": system_acts}
-    cuts = []
+    cuts = 0
 
     def predictions() -> Iterator[dict[str, Any]]:
-        for dialogue in track(parsed, "tracking", console=notices, transient=True, disable=not notices.is_terminal):
+        nonlocal cuts
+        parsed = held or stream_dialogues(dialogues)
+        for dialogue in track(
+            parsed, "tracking", count, console=notices, transient=True, disable=not notices.is_terminal
+        ):
             predicted, cut_turns = predict_dialogue(engine, dialogue, loaded, services, system_acts)
-            cuts.append(cut_turns)
+            cuts += cut_turns
             yield (to_messages(predicted) if is_json_lines(output) else predicted) | {"dast": made_with}
 
     with staged(output) as draft, draft.open("w", encoding="utf-8", errors="backslashreplace") as file:
         _write(file, predictions(), as_lines=is_json_lines(output))
-    if sum(cuts):
-        warn(f"the input was too long for the tracker, and was cut, at {sum(cuts):,} user turn(s).")
-    notices.print(f"Wrote {len(parsed):,} dialogue(s) to {printable(output)}.")
+    if cuts:
+        warn(f"the input was too long for the tracker, and was cut, at {cuts:,} user turn(s).")
+    notices.print(f"Wrote {count:,} dialogue(s) to {printable(output)}.")
+
+
+def _check(dialogues: Iterable[Dialogue], schema: Schema, mode: ServiceMode, needs_acts: bool, source: str) -> int:
+    """Returns how many there are."""
+    count, has_acts = 0, False
+    for dialogue in dialogues:
+        services_to_load(dialogue, schema, mode, source)
+        has_acts |= any(frame.actions for turn in dialogue.turns if turn.speaker == "SYSTEM" for frame in turn.frames)
+        count += 1
+    if needs_acts and not has_acts:
+        raise InputError(f"{source}: --system-acts was given, but no system turn has any.")
+    return count
 
 
 def _write(file: TextIO, dialogues: Iterable[dict[str, Any]], as_lines: bool) -> None:

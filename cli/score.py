@@ -9,7 +9,7 @@ from rich import box
 from rich.table import Table
 
 from ..conversation.schema_files import read_schema
-from ..corpora.sgd import read_dialogue_files, schema_beside
+from ..corpora.sgd import read_unparsed, schema_beside
 from ..evaluate_metric import scoring
 from ..evaluate_metric.mistakes import first_mistakes
 from ..evaluate_metric.reading import quote
@@ -43,9 +43,7 @@ def score(
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
 ) -> None:
     """Score predictions: joint goal accuracy and the other measures, overall and by group."""
-    expected, predicted = (
-        [d for _, items in read_dialogue_files(path) for d in items] for path in (reference, predictions)
-    )
+    expected, predicted = read_unparsed(reference), read_unparsed(predictions)
     beside = schema_beside(reference)
     schema_file = schema or beside
     seen_file = train_schema or (beside and schema_beside(beside.resolve().parent.parent / "train" / beside.name))

@@ -9,30 +9,45 @@ from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, BinaryIO
 
 from ..processing.errors import InputError, shortened
 
 FilePath = str | os.PathLike[str]
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def read_text(path: FilePath, max_bytes: int | None = None) -> str:
+    with _opened(path) as file:
+        content = file.read(-1 if max_bytes is None else max_bytes + 1)
+    if max_bytes is not None and len(content) > max_bytes:
+        raise InputError(f"{path}: the file is larger than the limit of {max_bytes:,} bytes.")
+    return "".join(_lines(BytesIO(content), path))
+
+
+def read_lines(path: FilePath) -> Iterator[str]:
+    """Holds one line in memory at a time."""
+    with _opened(path) as file:
+        yield from _lines(file, path)
+
+
+def _opened(path: FilePath) -> BinaryIO:
     try:
-        with Path(path).open("rb") as file:
-            content = file.read(-1 if max_bytes is None else max_bytes + 1)
+        return Path(path).open("rb")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
     except ValueError:
         raise InputError(f"{path!r} is not a file name.") from None
-    if max_bytes is not None and len(content) > max_bytes:
-        raise InputError(f"{path}: the file is larger than the limit of {max_bytes:,} bytes.")
-    try:
-        return TextIOWrapper(BytesIO(content), encoding="utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}: line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def _lines(file: BinaryIO, path: FilePath) -> Iterator[str]:
+    # A strict decoder reads ahead, so it could not say which line is at fault.
+    for number, line in enumerate(TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape"), 1):
+        if not line.isascii() and _UNDECODED_BYTE.search(line):
+            raise InputError(f"{path}: line {number}: this is not UTF-8 text. Save the file as UTF-8.")
+        yield line
 
 
 def read_json(path: FilePath) -> Any:

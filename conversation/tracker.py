@@ -16,7 +16,6 @@ from ..processing.errors import InputError
 from ..processing.processor import DastProcessor
 from ..tracking.session import CACHE_MEGABYTES, Engine
 from ..tracking.trackers import TRACKERS, engine_for
-from .card import model_card
 from .clock import reference_in_zone
 from .conversation import Conversation
 from .extras import require_extra
@@ -34,11 +33,6 @@ class Tracker:
         self.model = model.eval()
         self.processor = processor
         self.engine = engine or engine_for(model, processor)
-
-    @property
-    def fits_float16(self) -> bool:
-        """Whether saving in float16 would lose nothing."""
-        return all(weights.half().float().equal(weights) for weights in self.model.parameters())
 
     def start(
         self,
@@ -75,11 +69,8 @@ class Tracker:
         """
         if Path(folder).is_file():
             raise InputError(f"{folder}: this is a file, and a checkpoint is a folder.")
-        weights = {name: tensor.half() for name, tensor in self.model.state_dict().items()} if float16 else None
         with staged(folder) as draft:
-            self.model.save_pretrained(draft, state_dict=weights)
-            self.processor.save_pretrained(draft)
-            (draft / "README.md").write_text(model_card(self.model.config), encoding="utf-8")
+            self.model.save_checkpoint(draft, self.processor, float16)
 
 
 def load(

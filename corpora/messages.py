@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..conversation.files import FilePath, parse_json, read_text
+from ..conversation.files import FilePath, parse_json, read_lines
 from ..processing.dialogue import Dialogue, LabelledState, parse_message
 from ..processing.record import Record
 
@@ -18,12 +18,11 @@ def read_messages(path: FilePath) -> Iterator[dict[str, Any]]:
     """Each dialogue in SGD's format. A line holds a whole dialogue, or the file is one, a message to a line."""
     loose: list[Record] = []
     count = 0
-    # Not splitlines, which also splits at characters that JSON allows inside text.
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
         place = f"{path}: line {number}"
-        data = parse_json(line, str(path), number)
+        data = parse_json(line.rstrip("\n"), str(path), number)
         record = Record({"messages": data} if isinstance(data, list) else data, place)
         if "role" in record.data:
             loose.append(record)

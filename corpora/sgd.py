@@ -35,37 +35,45 @@ def dialogue_files(path: FilePath) -> list[Path]:
     return files
 
 
-def read_dialogue_files(path: FilePath) -> Iterator[tuple[str, list[Any]]]:
-    """Each file's name, and its dialogues in SGD's format, unparsed."""
-    for file in dialogue_files(path):
-        data = list(read_messages(file)) if is_json_lines(file) else read_json(file)
-        if isinstance(data, Mapping):
-            data = data.get("dialogues", [data])
-        if not isinstance(data, list):
-            raise InputError(f"{file}: expected a list of dialogues, but found {kind_of(data)}.")
-        for record in records(data, str(file), "dialogue", "dialogue_id"):
-            version = Record(record.get("dast", dict, {}), record.place).get("format_version", int, PREDICTION_FORMAT)
-            if version > PREDICTION_FORMAT:
-                raise record.error(f"its format version, {version}, needs a newer release of dast.")
-        yield str(file), data
+def read_unparsed(path: FilePath) -> list[Any]:
+    """The dialogues in SGD's format, as they are written."""
+    return [record.data for file in dialogue_files(path) for record in _dialogue_records(file)]
+
+
+def _dialogue_records(file: Path) -> Iterator[Record]:
+    data = read_messages(file) if is_json_lines(file) else read_json(file)
+    if isinstance(data, Mapping):
+        data = data.get("dialogues", [data])
+    if not isinstance(data, list | Iterator):
+        raise InputError(f"{file}: expected a list of dialogues, but found {kind_of(data)}.")
+    for record in records(data, str(file), "dialogue", "dialogue_id"):
+        version = Record(record.get("dast", dict, {}), record.place).get("format_version", int, PREDICTION_FORMAT)
+        if version > PREDICTION_FORMAT:
+            raise record.error(f"its format version, {version}, needs a newer release of dast.")
+        yield record
 
 
 def read_dialogues(path: FilePath, labelled_for: Schema | None = None) -> list[Dialogue]:
     """With `labelled_for`, every dialogue must have labels that fit that schema."""
-    dialogues = []
-    for file, items in read_dialogue_files(path):
-        for record in records(items, file, "dialogue", "dialogue_id"):
+    return list(stream_dialogues(path, labelled_for))
+
+
+def stream_dialogues(path: FilePath, labelled_for: Schema | None = None) -> Iterator[Dialogue]:
+    """Holds the ids, and one JSON file or one line of JSON Lines at a time."""
+    names = []
+    for file in dialogue_files(path):
+        for record in _dialogue_records(file):
             dialogue = parse_dialogue(record)
             if labelled_for:
-                check_labels(dialogue, labelled_for, file)
+                check_labels(dialogue, labelled_for, str(file))
                 if is_json_lines(file):
                     dialogue = focused(dialogue)
-                    check_labels(dialogue, labelled_for, file)
-            dialogues.append(dialogue)
-    if not dialogues:
+                    check_labels(dialogue, labelled_for, str(file))
+            names.append(dialogue.dialogue_id)
+            yield dialogue
+    if not names:
         raise InputError(f"{path}: there are no dialogues.")
-    Record({}, str(path)).refuse_duplicates("dialogue_id", (dialogue.dialogue_id for dialogue in dialogues))
-    return dialogues
+    Record({}, str(path)).refuse_duplicates("dialogue_id", names)
 
 
 def read_sgd(root: Path, split: str) -> Corpus:

@@ -1,6 +1,7 @@
 """What the models of all trackers share: an encoder inside, and checkpoints that carry their code."""
 
 import os
+from pathlib import Path
 from typing import Any, Self
 
 import torch
@@ -8,7 +9,11 @@ from torch import nn
 from transformers import AutoModel, PreTrainedModel, initialization
 
 from ..configuration.base import TrackerConfig
+from ..processing.errors import InputError
+from ..processing.processor import DastProcessor
 from ..remote_code import ENTRY_MODULE, PIPELINE_TASK, write_code
+from .card import model_card
+from .hub import upload
 from .layers import Correction
 
 
@@ -49,6 +54,11 @@ class TrackerModel(PreTrainedModel):
             module.eval().requires_grad_(False)
         return self
 
+    @property
+    def fits_float16(self) -> bool:
+        """Whether saving in float16 would lose nothing."""
+        return all(weights.half().to(weights.dtype).equal(weights) for weights in self.parameters())
+
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.get_input_embeddings()
 
@@ -62,6 +72,8 @@ class TrackerModel(PreTrainedModel):
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
         """Writes the weights and the config, with the code that loads them where dast is not installed."""
+        if kwargs.get("push_to_hub"):
+            raise InputError("this would upload the model without its processor. Call push_to_hub(repo_id) instead.")
         self.config.auto_map = {
             "AutoConfig": f"{ENTRY_MODULE}.{type(self.config).__name__}",
             "AutoModel": f"{ENTRY_MODULE}.{type(self).__name__}",
@@ -72,6 +84,36 @@ class TrackerModel(PreTrainedModel):
         }
         write_code(save_directory)
         super().save_pretrained(save_directory, *args, **kwargs)
+
+    def save_checkpoint(self, folder: Path, processor: Any, float16: bool = False, **options: Any) -> None:
+        """Writes all that a checkpoint holds: the model, the processor, their code and a card."""
+        weights = {name: tensor.half() for name, tensor in self.state_dict().items()} if float16 else None
+        self.save_pretrained(folder, state_dict=weights, **options)
+        processor.save_pretrained(folder)
+        (folder / "README.md").write_text(model_card(self.config), encoding="utf-8")
+        for file in folder.glob("*.safetensors"):  # safetensors makes files that only their owner can read.
+            file.chmod((folder / "README.md").stat().st_mode)
+
+    def push_to_hub(  # type: ignore[override]
+        self, repo_id: str, *, processor: Any = None, max_shard_size: int | str = "50GB", **options: Any
+    ) -> str:
+        """Uploads a whole checkpoint, and returns the commit's address.
+
+        Args:
+            processor: By default, that of the checkpoint that this model was loaded from.
+            options: `private`, `token`, `revision`, `create_pr`, `commit_message` and `commit_description`.
+        """
+        if processor is None:
+            if not self.name_or_path:
+                raise InputError("this model was not loaded from a checkpoint, so push_to_hub needs processor=.")
+            processor = DastProcessor.from_pretrained(
+                self.name_or_path, token=options.get("token"), trust_remote_code=False
+            )
+
+        def write(folder: Path) -> None:
+            self.save_checkpoint(folder, processor, self.fits_float16, max_shard_size=max_shard_size)
+
+        return upload(write, repo_id, "model", **options)
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:

@@ -1,7 +1,7 @@
 """Typed access to parsed JSON, with errors that say where the fault is."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any, TypeVar
 
 from .errors import InputError, shortened, suggestion
@@ -68,7 +68,7 @@ class Record:
 
     def records(self, key: str, label: str, name_key: str = "", required: bool = False) -> list["Record"]:
         """The objects in the list `key`."""
-        return records(self.get(key, list, None if required else []), self.place, label, name_key)
+        return list(records(self.get(key, list, None if required else []), self.place, label, name_key))
 
     def refuse_excess(self, label: str, items: Sized, limit: int) -> None:
         if len(items) > limit:
@@ -87,11 +87,9 @@ class Record:
                 raise self.error(f'unknown key "{shortened(key)}".{hint}')
 
 
-def records(items: Iterable[object], place: str, label: str, name_key: str = "") -> list[Record]:
+def records(items: Iterable[object], place: str, label: str, name_key: str = "") -> Iterator[Record]:
     """Wrap each item, placed by its name where it has one, and otherwise by its position from 1."""
-    wrapped = []
     for number, item in enumerate(items, 1):
         name = item.get(name_key) if isinstance(item, Mapping) else None
         which = f'"{shortened(name)}"' if name and isinstance(name, str) else number
-        wrapped.append(Record(item, f"{place}: {label} {which}"))
-    return wrapped
+        yield Record(item, f"{place}: {label} {which}")

@@ -39,7 +39,7 @@ def export(tracker: Tracker, folder: FilePath, int8: bool = True) -> None:
         raise InputError(f"{folder}: this is a file, and an export is a folder.")
     graph = _trace(model, tracker.processor.packer)
     with staged(folder) as draft:
-        tracker.save_pretrained(draft, tracker.fits_float16)
+        tracker.save_pretrained(draft, model.fits_float16)
         if int8:
             graph = _quantised(graph, draft / GRAPH_FILE)
         onnx.helper.set_model_props(graph, stamp(model))

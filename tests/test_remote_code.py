@@ -5,11 +5,8 @@ import json
 import os
 import subprocess
 import sys
-from importlib import metadata
 
-import pytest
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
+from bare_install import only_packages
 from samples import OFFER_ACCEPTED, SERVICES, messages, talk
 
 import dast
@@ -32,30 +29,16 @@ print(json.dumps(results))
 """
 
 
-@pytest.fixture(scope="module")
-def bare_packages(tmp_path_factory):
-    """A folder of links to torch, transformers and what they require, and to nothing else."""
-    folder = tmp_path_factory.mktemp("packages")
-    pending, seen = ["torch", "transformers"], set()
-    while pending:
-        if (name := canonicalize_name(pending.pop())) in seen:
-            continue
-        seen.add(name)
-        distribution = metadata.distribution(name)
-        for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
-            if not (folder / top).exists():
-                (folder / top).symlink_to(distribution.locate_file(top))
-        requirements = map(Requirement, distribution.requires or [])
-        pending += [r.name for r in requirements if not r.marker or r.marker.evaluate({"extra": ""})]
-    return folder
-
-
-def test_checkpoints_load_track_and_save_again_without_dast(checkpoint, bare_packages, tmp_path):
+def test_checkpoints_load_track_and_save_again_without_dast(checkpoint, tmp_path):
     folders = [*(checkpoint(kind) for kind in ("stream-dst", "da-dst", "sm-dst")), dast.BUNDLED_MODEL]
     run = subprocess.run(
         [sys.executable, "-S", "-c", SCRIPT, *map(str, folders)],
         input=json.dumps({"schema": SERVICES, "turns": messages(OFFER_ACCEPTED)}),
-        env=os.environ | {"PYTHONPATH": str(bare_packages), "HF_HOME": str(tmp_path / "home")},
+        env=os.environ
+        | {
+            "PYTHONPATH": str(only_packages(tmp_path / "site", "torch", "transformers")),
+            "HF_HOME": str(tmp_path / "home"),
+        },
         cwd=tmp_path,
         capture_output=True,
         text=True,
@@ -70,7 +53,7 @@ def test_checkpoints_load_track_and_save_again_without_dast(checkpoint, bare_pac
 def test_every_travelling_file_imports_only_what_a_bare_install_has(checkpoint):
     """A local load checks only the entry file, but a load from the Hub checks them all."""
     files = {path.stem: ast.parse(path.read_text(encoding="utf-8")) for path in checkpoint().glob("*.py")}
-    allowed = {"torch", "transformers", "tokenizers", "huggingface_hub", *sys.stdlib_module_names}
+    allowed = {"torch", "transformers", "tokenizers", "huggingface_hub", "jinja2", *sys.stdlib_module_names}
     assert len(files) > 20
     for name, tree in files.items():
         for node in ast.walk(tree):

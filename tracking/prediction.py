@@ -1,15 +1,13 @@
 """Predicts the states of a whole dialogue, as frames in SGD's format."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from ..processing.dialogue import Dialogue, Frame, Turn
-from ..processing.errors import InputError, suggestion
 from ..processing.packer import Hints
 from ..processing.schema import Schema
-from ..processing.state import ServiceState
+from ..processing.service_modes import ServiceMode, services_to_load
+from ..processing.state import ServiceState, State
 from .session import Engine
-
-ServiceMode = Literal["auto", "listed", "gold"]
 
 
 class Prediction(NamedTuple):
@@ -18,34 +16,25 @@ class Prediction(NamedTuple):
     """At how many user turns the tracker cut its input."""
 
 
-def services_to_load(dialogue: Dialogue, schema: Schema, mode: ServiceMode, source: str = "input") -> Schema:
-    """The part of `schema` that `mode` loads for the dialogue. `source` opens any error message."""
-    if mode == "auto":
-        return schema
-    place = f'{source}: dialogue "{dialogue.dialogue_id}"'
-    framed = [frame.service for turn in dialogue.turns if turn.speaker == "USER" for frame in turn.frames]
-    names = sorted(set(framed if mode == "gold" else dialogue.services))
-    if not names:
-        wanted = "frames on its user turns" if mode == "gold" else 'a "services" list'
-        raise InputError(f'{place}: with services "{mode}" it needs {wanted}. Use "auto" for plain text.')
-    for name in names:
-        if name not in schema.names:
-            raise InputError(f'{place}: the schema lacks its service "{name}".{suggestion(name, schema.names)}')
-    return Schema(tuple(schema[name] for name in names))
+def track_dialogue(
+    engine: Engine, dialogue: Dialogue, schema: Schema, mode: ServiceMode, system_acts: bool = False
+) -> list[State]:
+    """The state after each user turn."""
+    hints = Hints(mode == "gold", system_acts)
+    session = engine.start(services_to_load(dialogue, schema, mode), hints)
+    return session.advance([_without_labels(turn, hints) for turn in dialogue.turns])
 
 
 def predict_dialogue(
     engine: Engine, dialogue: Dialogue, schema: Schema, mode: ServiceMode, system_acts: bool = False
 ) -> Prediction:
-    hints = Hints(mode == "gold", system_acts)
-    session = engine.start(services_to_load(dialogue, schema, mode), hints)
-    states = session.advance([_without_labels(turn, hints) for turn in dialogue.turns])
+    states = track_dialogue(engine, dialogue, schema, mode, system_acts)
     remaining, turns = iter(states), []
     for turn in dialogue.turns:
         frames = []
         if turn.speaker == "USER":
             state = next(remaining)
-            names = [frame.service for frame in turn.frames] if hints.gold_services else state.services
+            names = [frame.service for frame in turn.frames] if mode == "gold" else state.services
             frames = [{"service": name, "state": _in_sgd_format(state[name], engine)} for name in names]
         turns.append({"speaker": turn.speaker, "utterance": turn.utterance, "frames": frames})
     predicted = {"dialogue_id": dialogue.dialogue_id, "services": list(dialogue.services), "turns": turns}

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -86,6 +87,7 @@ def test_an_interrupted_run_leaves_the_old_output(dast_command, checkpoint, tmp_
             'dialogue "typed_value": the schema lacks its service "Cab"',
         ),
         ("predict dev --output o.json --model ./nowhere", "./nowhere: no such folder"),
+        ("predict dev --output o.json --device abacus", 'cannot use the device "abacus"'),
         ("predict dev --output o.json --system-acts", "stream-dst reads only text"),
         ("score dev short.json", '"retracted"'),
         (
@@ -119,3 +121,30 @@ def test_help_and_score_do_not_import_torch(tmp_path):
     for arguments, expected in [(["--help"], "predict"), (["score", data, data], "1.0000")]:
         run = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
         assert run.returncode == 0 and expected in run.stdout, run.stderr
+
+
+def test_errors_are_listed_once_where_they_enter_and_tags_are_scored(dast_command, tmp_path):
+    dialogue = DIALOGUES[0].to_dict()
+    dialogue["turns"][0]["tags"] = ["terse"]
+    data = write_corpus(tmp_path / "dev")
+    (data / "dialogues_001.json").write_text(json.dumps([dialogue]))
+    (tmp_path / "p.json").write_text(json.dumps([dialogue]).replace('["Blue Boar"]', '["[red]x"]'))
+    result = json.loads(dast_command("score", data, tmp_path / "p.json", "--errors", "--json").stdout)
+    assert [(e["user"], e["slot"], e["expected"], e["predicted"]) for e in result["errors"]] == [
+        ("great, book it", "name", ["Blue Boar"], "[red]x")
+    ]
+    assert result["joint_goal_accuracy"] < result["by_tag"]["terse"]["joint_goal_accuracy"] == 1
+    shown = dast_command("score", data, tmp_path / "p.json", "--errors").stdout
+    assert 'Inn/name: expected "Blue Boar", got "[red]x"' in shown
+
+
+def test_json_lines_are_never_held_whole(dast_command, checkpoint, tmp_path):
+    line = {"messages": [{"role": "user", "content": "a cab"}], "note": "x" * 10**6}
+    (tmp_path / "large.jsonl").write_text(f"{json.dumps(line)}\n" * 30)
+    options = ["--schema", write_corpus(tmp_path / "dev") / "schema.json", "--output", tmp_path / "out.jsonl"]
+    options += ["--model", checkpoint()]
+    tracemalloc.start()
+    run = dast_command("predict", tmp_path / "large.jsonl", *options)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "Wrote 30 dialogue" in run.stderr and peak < 15 * 10**6

@@ -41,4 +41,4 @@ def test_missing_gradio_says_how_to_install_it(dast_command, monkeypatch):
     monkeypatch.setitem(sys.modules, "gradio", None)
     result = dast_command("demo")
     assert result.returncode == 1
-    assert 'pip install "gradio' in result.stderr
+    assert 'pip install ".[demo]"' in result.stderr

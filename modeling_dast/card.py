@@ -1,3 +1,11 @@
+"""Writes a checkpoint's model card from the provenance in its config."""
+
+import re
+from typing import Any
+
+from jinja2 import Template
+
+_CARD = """\
 ---
 library_name: transformers
 language: en
@@ -8,13 +16,29 @@ tags:
 {% if encoder and "/" in encoder %}
 base_model: {{ encoder }}
 {% endif %}
+{% if validation %}
+model-index:
+  - name: {{ model_type }}
+    results:
+      - task: {type: dialogue-state-tracking, name: Dialogue State Tracking}
+        dataset:
+          type: validation-dialogues
+          name: {{ without_links(validation.data) | tojson }}
+          split: validation
+        metrics:
+{% for name, value in validation.scores.items() %}
+          - type: {{ name }}
+            name: {{ name }}, {{ validation.protocol }} protocol, services {{ validation.services }}
+            value: {{ value }}
+{% endfor %}
+{% endif %}
 ---
 
 # A `{{ model_type }}` dialogue state tracker
 
 Describe a service in a schema and send the turns of a conversation. After each user turn the model gives
-{% if model_type == "sm-dst" %}every slot's value{% else %}the active intent, the requested slots and every slot's value{% endif %}. A new schema needs no retraining, but
-accuracy is lower on services and styles of writing unlike the training data.
+{{ "the active intent, the requested slots and " if model_type != "sm-dst" }}every slot's value.
+A new schema needs no retraining, but accuracy is lower on services and styles of writing unlike the training data.
 
 ## Use
 
@@ -76,3 +100,13 @@ These scores chose the checkpoint, so they are a little optimistic.
 | {{ name | replace("_", " ") }} | {{ value }} |
 {% endfor %}
 {% endif %}
+"""
+
+
+def model_card(config: Any) -> str:
+    template = Template(_CARD, trim_blocks=True, keep_trailing_newline=True)
+    return template.render(model_type=config.model_type, without_links=_without_links, **(config.provenance or {}))
+
+
+def _without_links(markdown: str) -> str:
+    return re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", markdown)
