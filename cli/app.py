@@ -6,6 +6,8 @@ import warnings
 import typer
 
 from ..processing.errors import InputError
+from .adapt import adapt
+from .calibrate import calibrate
 from .chat import chat
 from .check import check
 from .compare import compare
@@ -24,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (chat, demo, check, predict, score, compare, convert, export, push):
+for command in (chat, demo, check, predict, score, compare, convert, adapt, calibrate, export, push):
     app.command()(command)
 
 

@@ -11,11 +11,12 @@ from rich.progress import track
 from ..conversation.files import staged
 from ..conversation.schema_files import read_schema
 from ..corpora.messages import is_json_lines, to_messages
-from ..corpora.sgd import PREDICTION_FORMAT, dialogue_files, schema_beside, stream_dialogues
+from ..corpora.sgd import PREDICTION_FORMAT, dialogue_files, stream_dialogues
 from ..processing.dialogue import Dialogue
 from ..processing.errors import InputError
 from ..processing.schema import Schema
 from ..processing.service_modes import ServiceMode, services_to_load
+from .inputs import SchemaOption, schema_file_for
 from .model import BackendOption, ModelOption, load_quietly
 from .terminal import notices, printable, warn
 
@@ -25,7 +26,7 @@ def predict(
     output: Annotated[
         str, typer.Option(metavar="FILE", help="JSON in SGD's format, or messages if it ends in .jsonl.")
     ],
-    schema: Annotated[str | None, typer.Option(metavar="FILE", show_default="schema.json beside the dialogues")] = None,
+    schema: SchemaOption = None,
     model: ModelOption = None,
     services: Annotated[
         ServiceMode,
@@ -43,9 +44,7 @@ def predict(
     files = dialogue_files(dialogues)
     # All of the input is checked before any is tracked. A pipe cannot be read twice, so it is held in memory.
     held = None if all(file.is_file() for file in files) else list(stream_dialogues(dialogues))
-    schema_file = schema or schema_beside(dialogues)
-    if schema_file is None:
-        raise InputError(f"{dialogues}: there is no schema.json beside it, so name one with --schema.")
+    schema_file = schema_file_for(dialogues, schema)
     loaded = read_schema(schema_file)
     if Path(output).is_dir():
         raise InputError(f"{output}: this is a folder, and the output is a file.")

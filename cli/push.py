@@ -7,6 +7,7 @@ import typer
 
 from ..conversation.files import staged
 from ..processing.errors import InputError
+from .inputs import require_new_folder
 from .model import ModelOption, load_quietly
 from .terminal import console, printable
 
@@ -26,8 +27,6 @@ def push(
     """
     if what == "metric" and model:
         raise InputError("--model is for a checkpoint or the Space. The metric has no model.")
-    if dry_run and Path(dry_run).exists() and (Path(dry_run).is_file() or any(Path(dry_run).iterdir())):
-        raise InputError(f"{dry_run}: --dry-run needs a new or empty folder.")
 
     from ..modeling_dast.hub import check_repo_id, upload
     from ..publishing.repositories import write_checkpoint, write_metric, write_space
@@ -40,6 +39,7 @@ def push(
 
     if dry_run:
         check_repo_id(repo_id)
+        require_new_folder(dry_run, "--dry-run")
         with staged(dry_run) as draft:
             write(draft)
         console.print(f"Wrote {printable(dry_run)}. Nothing was uploaded.")

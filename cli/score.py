@@ -5,8 +5,6 @@ from itertools import groupby
 from typing import Annotated, Any, Literal
 
 import typer
-from rich import box
-from rich.table import Table
 
 from ..conversation.schema_files import read_schema
 from ..corpora.sgd import read_unparsed, schema_beside
@@ -14,7 +12,7 @@ from ..evaluate_metric import scoring
 from ..evaluate_metric.mistakes import first_mistakes
 from ..evaluate_metric.reading import quote
 from ..processing.errors import InputError
-from .terminal import console, printable
+from .terminal import console, figures_table, printable
 
 _COLUMNS = {
     "joint_goal_accuracy": "joint goal",
@@ -84,7 +82,7 @@ def _show_errors(errors: list[dict[str, Any]]) -> None:
 def _show(result: dict[str, Any], by_slot: bool) -> None:
     console.print(f"protocol: {result['protocol']}; matching: {result['matcher']}; {result['dialogues']:,} dialogue(s)")
     measures = [measure for measure in _COLUMNS if measure in result]
-    table = _table("", "frames" if result["protocol"] == "sgd" else "turns", *(_COLUMNS[m] for m in measures))
+    table = figures_table("", "frames" if result["protocol"] == "sgd" else "turns", *(_COLUMNS[m] for m in measures))
     overall = {"all": result} | {f"{key} services": result[key] for key in ("seen", "unseen") if key in result}
     domains = {
         f"domain {name}": group for name, group in result["by_domain"].items() if name not in result["by_service"]
@@ -100,17 +98,9 @@ def _show(result: dict[str, Any], by_slot: bool) -> None:
         table.add_section()
     console.print(table)
     if by_slot:
-        slots = _table("slot", "count", "accuracy")
+        slots = figures_table("slot", "count", "accuracy")
         for name, group in result["by_slot"].items():
             slots.add_row(printable(name), f"{group['count']:,}", f"{group['slot_accuracy']:.4f}")
         console.print(slots)
     for note in result["notes"]:
         console.print(f"note: {printable(note)}")
-
-
-def _table(first: str, *figures: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column(first, overflow="fold")
-    for header in figures:
-        table.add_column(header, justify="right", no_wrap=True)
-    return table

@@ -44,10 +44,11 @@ def _opened(path: FilePath) -> BinaryIO:
 
 def _lines(file: BinaryIO, path: FilePath) -> Iterator[str]:
     # A strict decoder reads ahead, so it could not say which line is at fault.
-    for number, line in enumerate(TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape"), 1):
-        if not line.isascii() and _UNDECODED_BYTE.search(line):
-            raise InputError(f"{path}: line {number}: this is not UTF-8 text. Save the file as UTF-8.")
-        yield line
+    with TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape") as text:
+        for number, line in enumerate(text, 1):
+            if not line.isascii() and _UNDECODED_BYTE.search(line):
+                raise InputError(f"{path}: line {number}: this is not UTF-8 text. Save the file as UTF-8.")
+            yield line
 
 
 def read_json(path: FilePath) -> Any:

@@ -1,11 +1,14 @@
-"""A corpus of simulated dialogues over the bundled service bank."""
+"""Corpora of simulated dialogues, over the bundled service bank or over a user's schema."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
+from ..processing.dialogue import Dialogue
 from ..processing.schema import Schema
 from .corpus import Corpus
-from .simulator.bank import read_service_bank
+from .simulator.bank import BankService, read_service_bank
 from .simulator.dialogues import simulate
+from .simulator.improvised import improvise
 from .simulator.performance import perform
 
 _CREDIT = "dast's simulated dialogues over its model-written service bank, model-labelled, Apache-2.0"
@@ -16,11 +19,23 @@ _RUN_LENGTH = 4
 
 
 def simulated_corpus(count: int, seed: str) -> Corpus:
-    bank, rng = read_service_bank(), Random(seed)
-    dialogues = []
+    bank = read_service_bank()
+    return Corpus(_CREDIT, Schema(tuple(entry.service for entry in bank)), list(_dialogues(bank, count, Random(seed))))
+
+
+def improvised_corpus(
+    schema: Schema, examples: Mapping[str, Mapping[str, Sequence[str]]], count: int, seed: str
+) -> Corpus:
+    """`examples` holds values by service and slot. Any may be absent."""
+    bank = read_service_bank()
+    entries = [improvise(service, examples.get(service.name, {}), bank) for service in schema]
+    credit = "dast's simulated dialogues over the user's schema, model-labelled"
+    return Corpus(credit, schema, list(_dialogues(entries, count, Random(seed))))
+
+
+def _dialogues(bank: Sequence[BankService], count: int, rng: Random) -> Iterator[Dialogue]:
     for number in range(count):
         if number % _RUN_LENGTH == 0:
-            services = rng.sample(bank, 2 if rng.random() < _TWO_SERVICE_SHARE else 1)
+            services = rng.sample(bank, 2 if rng.random() < _TWO_SERVICE_SHARE and len(bank) > 1 else 1)
         make = perform if all(entry.scripts for entry in services) and rng.random() < _SCRIPT_SHARE else simulate
-        dialogues.append(make(rng.sample(services, len(services)), rng, f"simulated_{number}"))
-    return Corpus(_CREDIT, Schema(tuple(entry.service for entry in bank)), dialogues)
+        yield make(rng.sample(services, len(services)), rng, f"simulated_{number}")

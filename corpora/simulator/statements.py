@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...processing.schema import truth_of
 from . import lexicon, wording
 from .bank import BankSlot
 from .cues import phrases_of, speaks_for_itself, unasked_phrases, uncapitalised
@@ -18,7 +19,7 @@ def volunteer(task: Task, slot: BankSlot, value: Value | None = None) -> Text:
     mention = task.inform(slot, value)
     if kind_of(slot) is Kind.BOOLEAN:
         if task.chance(0.1):
-            return task.word(wording.NAMED_BOOLEAN[task.values[slot].label], slot)
+            return task.word(wording.NAMED_BOOLEAN[str(truth_of(task.values[slot].label))], slot)
         return mention
     if speaks_for_itself(task.bank, slot) and task.chance(0.12):
         return mention
@@ -59,7 +60,7 @@ def answer(task: Task, slot: BankSlot, value: Value | None = None) -> Text:
     """A value for the one slot that was just asked about, so it may be bare."""
     mention = task.inform(slot, value)
     if kind_of(slot) is Kind.BOOLEAN:
-        short = task.word(wording.BOOLEAN_ANSWER[task.values[slot].label])
+        short = task.word(wording.BOOLEAN_ANSWER[str(truth_of(task.values[slot].label))])
         return task.rng.choice((short, short, mention, (*short, ", ", *mention)))
     roll = task.rng.random()
     if roll < 0.36:
