@@ -10,6 +10,7 @@ import pytest
 
 import dast
 from dast.conversation.schema_files import parse_schema_text, read_schema
+from dast.corpora.example_values import read_example_values
 from dast.corpora.sgd import read_dialogues
 
 ROOT = Path(__file__).parents[1]
@@ -23,7 +24,9 @@ def blocks(page, *languages):
     return found
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/conversations.md", "docs/scoring.md", "pretrained/README.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/conversations.md", "docs/bots.md", "docs/scoring.md", "pretrained/README.md"]
+)
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks(page, "python")), {"MODEL": dast.BUNDLED_MODEL})
@@ -41,6 +44,13 @@ def test_the_readme_shows_what_its_command_prints():
 @pytest.mark.parametrize("page", ["README.md", "docs/schemas.md"])
 def test_schema_examples_parse(page):
     assert all(service.slots for text in blocks(page, "yaml", "json") for service in parse_schema_text(text))
+
+
+def test_the_example_values_fit_the_example_schema(tmp_path):
+    (tmp_path / "values.yaml").write_text(blocks("docs/adapting.md", "yaml")[0])
+    assert (
+        "olives" in read_example_values(tmp_path / "values.yaml", read_schema(dast.EXAMPLE_SCHEMA))["Pizza"]["topping"]
+    )
 
 
 def test_the_json_lines_example_fits_the_example_schema(tmp_path):
