@@ -11,7 +11,7 @@ from rich.progress import track
 from ..conversation.files import staged
 from ..conversation.schema_files import read_schema
 from ..corpora.messages import is_json_lines, to_messages
-from ..corpora.sgd import PREDICTION_FORMAT, dialogue_files, stream_dialogues
+from ..corpora.sgd import PREDICTION_FORMAT, dialogue_files, read_dialogues, stream_dialogues
 from ..processing.dialogue import Dialogue
 from ..processing.errors import InputError
 from ..processing.schema import Schema
@@ -43,14 +43,18 @@ def predict(
     """Predict the state after every user turn of some dialogues."""
     files = dialogue_files(dialogues)
     # All of the input is checked before any is tracked. A pipe cannot be read twice, so it is held in memory.
-    held = None if all(file.is_file() for file in files) else list(stream_dialogues(dialogues))
+    held = None if all(file.is_file() for file in files) else read_dialogues(dialogues)
+
+    def parsed() -> Iterable[Dialogue]:
+        return held or (dialogue for _, dialogue in stream_dialogues(dialogues))
+
     schema_file = schema_file_for(dialogues, schema)
     loaded = read_schema(schema_file)
     if Path(output).is_dir():
         raise InputError(f"{output}: this is a folder, and the output is a file.")
     if Path(output).exists() and any(Path(output).samefile(read) for read in (*files, schema_file)):
         raise InputError(f"{output}: the output would overwrite an input.")
-    count = _check(held or stream_dialogues(dialogues), loaded, services, system_acts, dialogues)
+    count = _check(parsed(), loaded, services, system_acts, dialogues)
 
     from ..tracking.prediction import predict_dialogue
 
@@ -63,9 +67,8 @@ def predict(
 
     def predictions() -> Iterator[dict[str, Any]]:
         nonlocal cuts
-        parsed = held or stream_dialogues(dialogues)
         for dialogue in track(
-            parsed, "tracking", count, console=notices, transient=True, disable=not notices.is_terminal
+            parsed(), "tracking", count, console=notices, transient=True, disable=not notices.is_terminal
         ):
             predicted, cut_turns = predict_dialogue(engine, dialogue, loaded, services, system_acts)
             cuts += cut_turns

@@ -55,25 +55,28 @@ def _dialogue_records(file: Path) -> Iterator[Record]:
 
 def read_dialogues(path: FilePath, labelled_for: Schema | None = None) -> list[Dialogue]:
     """With `labelled_for`, every dialogue must have labels that fit that schema."""
-    return list(stream_dialogues(path, labelled_for))
+    found = list(stream_dialogues(path))
+    return [_labelled(dialogue, labelled_for, file) if labelled_for else dialogue for file, dialogue in found]
 
 
-def stream_dialogues(path: FilePath, labelled_for: Schema | None = None) -> Iterator[Dialogue]:
-    """Holds the ids, and one JSON file or one line of JSON Lines at a time."""
+def stream_dialogues(path: FilePath) -> Iterator[tuple[Path, Dialogue]]:
+    """Each dialogue with its file. It holds the ids, and one JSON file or one line of JSON Lines at a time."""
     names = []
     for file in dialogue_files(path):
-        for record in _dialogue_records(file):
-            dialogue = parse_dialogue(record)
-            if labelled_for:
-                check_labels(dialogue, labelled_for, str(file))
-                if is_json_lines(file):
-                    dialogue = focused(dialogue)
-                    check_labels(dialogue, labelled_for, str(file))
+        for dialogue in map(parse_dialogue, _dialogue_records(file)):
             names.append(dialogue.dialogue_id)
-            yield dialogue
+            yield file, dialogue
     if not names:
         raise InputError(f"{path}: there are no dialogues.")
     Record({}, str(path)).refuse_duplicates("dialogue_id", names)
+
+
+def _labelled(dialogue: Dialogue, schema: Schema, file: Path) -> Dialogue:
+    check_labels(dialogue, schema, str(file))
+    if is_json_lines(file):
+        dialogue = focused(dialogue)
+        check_labels(dialogue, schema, str(file))
+    return dialogue
 
 
 def read_sgd(root: Path, split: str) -> Corpus:

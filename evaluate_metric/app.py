@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import evaluate
 import gradio as gr
@@ -28,7 +29,7 @@ def _parsed(text: str, name: str) -> Any:
 
 def scores(references: str, predictions: str, protocol: str) -> dict[str, Any]:
     # A metric holds what it was given, so visitors cannot share one.
-    metric = evaluate.load(_SCRIPT, keep_in_memory=True)
+    metric = evaluate.load(_SCRIPT, experiment_id=uuid4().hex)
     try:
         return metric.compute(
             references=_parsed(references or "", "references"),
