@@ -25,6 +25,8 @@ from dast.processing.schema import Schema, Slot, truth_of
 Answerer = Callable[[str, Sequence[Slot]], list[str]]
 
 _MAX_ANSWER_TOKENS = 12
+# The extractive model always answers, so a less likely answer is none. It gave the best slot accuracy on dev.
+_MIN_PROBABILITY = 0.7
 
 
 def question(slot: Slot) -> str:
@@ -33,8 +35,7 @@ def question(slot: Slot) -> str:
 
 
 def extractive() -> Answerer:
-    """Trained on SQuAD 2.0, so that it can say that there is no answer."""
-    name = "deepset/minilm-uncased-squad2"
+    name = "distilbert/distilbert-base-cased-distilled-squad"
     tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModelForQuestionAnswering.from_pretrained(name)
 
     def answer(context: str, slots: Sequence[Slot]) -> list[str]:
@@ -43,11 +44,13 @@ def extractive() -> Answerer:
         )
         outputs, answers = model(**inputs), []
         for row, encoding in enumerate(inputs.encodings):
-            scores = outputs.start_logits[row][:, None] + outputs.end_logits[row]
             inside = torch.tensor([sequence == 1 for sequence in encoding.sequence_ids])
-            allowed = (inside[:, None] & inside).triu().tril(_MAX_ANSWER_TOKENS)
-            start, end = divmod(int(scores.masked_fill(~allowed, -torch.inf).argmax()), len(inside))
-            is_answered = scores[start, end] > scores[0, 0]
+            starts, ends = (
+                x[row].masked_fill(~inside, -torch.inf).softmax(0) for x in (outputs.start_logits, outputs.end_logits)
+            )
+            spans = starts.outer(ends).triu().tril(_MAX_ANSWER_TOKENS)
+            start, end = divmod(int(spans.argmax()), len(inside))
+            is_answered = spans[start, end] > _MIN_PROBABILITY
             answers.append(context[encoding.offsets[start][0] : encoding.offsets[end][1]] if is_answered else "")
         return answers
 
