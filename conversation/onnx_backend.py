@@ -125,6 +125,3 @@ class OnnxEngine(StreamEngine):
     def __init__(self, model: Any, processor: Any, path: str, cache_megabytes: int) -> None:
         super().__init__(model, processor, cache_megabytes)
         self._runtime = GraphRuntime(path, model, self.packer)
-
-    def _kept_encodings(self, schema_inputs: dict[str, Any]) -> dict[str, Any]:
-        return super()._kept_encodings(schema_inputs) | {"runtime": self._runtime}

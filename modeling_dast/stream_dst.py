@@ -13,7 +13,7 @@ from .base import TrackerModel, build_encoder
 from .layers import Correction, full_precision
 from .stream.encoding import encode_elements, query_stretch, turn_stretch
 from .stream.heads import Heads, Scores
-from .stream.layer_stack import Stretch, run_layers
+from .stream.layer_stack import RunLayers, Stretch, run_layers
 from .stream.loss import service_loss
 from .stream.matching import STEP_FEATURES, Matches, match_service, reduce_groups, unit
 from .stream.memory import Elements, HistoryCache, Memory, SchemaCache, extended
@@ -101,7 +101,7 @@ class StreamDST(TrackerModel):
             plays[index] = Play(service, schema_cache.services[index], *frames, queries.get(index))
 
         if labels is not None:
-            reading, scored = self._score(steps, list(plays.values()), reading)
+            reading, scored = self._score(steps, list(plays.values()), reading, run_layers)
             routes = self._route(steps, reading, topics, schema_cache)
             loss = _ROUTING_WEIGHT * routing_loss(routes, labels["about"], user_steps)
             for (index, play), (scores, _) in zip(plays.items(), scored, strict=True):
@@ -123,18 +123,20 @@ class StreamDST(TrackerModel):
     def encode_service(self, service: dict[str, Tensor]) -> Elements:
         return encode_elements(self.encoder, service["input_ids"], len(service["roles"]))
 
-    def read(self, steps: Steps) -> Reading:
-        return self._score(steps, [], None)[0]
+    def read(self, steps: Steps, run: RunLayers = run_layers) -> Reading:
+        return self._score(steps, [], None, run)[0]
 
-    def answer(self, steps: Steps, plays: list[Play], reading: Reading | None) -> tuple[Reading, list[Answer]]:
-        reading, scored = self._score(steps, plays, reading)
+    def answer(
+        self, steps: Steps, plays: list[Play], reading: Reading | None, run: RunLayers = run_layers
+    ) -> tuple[Reading, list[Answer]]:
+        reading, scored = self._score(steps, plays, reading, run)
         return reading, [
             Answer(self._probabilities(scores, play.steps, reading.history.tokens, play.service), queries)
             for play, (scores, queries) in zip(plays, scored, strict=True)
         ]
 
     def _score(
-        self, steps: Steps, plays: list[Play], reading: Reading | None
+        self, steps: Steps, plays: list[Play], reading: Reading | None, run: RunLayers
     ) -> tuple[Reading, list[tuple[Scores, Memory]]]:
         """Steps that have not been read yet go through the encoder with the queries, so its weights load once."""
         stretches = []
@@ -144,7 +146,7 @@ class StreamDST(TrackerModel):
         history = reading.history if reading else Memory(stretches[0].layers, tokens)
         asked = [self._ask(steps, history, play) for play in plays]
         stretches += [stretch for stretch, _, _ in asked]
-        states = run_layers(self.encoder, stretches) if stretches else []
+        states = run(self.encoder, stretches) if stretches else []
 
         # Mixed precision is for the encoder. The heads add up many small probabilities.
         with full_precision(steps.turns["input_ids"].device):

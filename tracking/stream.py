@@ -1,12 +1,15 @@
 """Tracks conversations with StreamDST, reusing the encoded schema and history."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from ..modeling_dast.stream.live_runtime import LiveRuntime
 from ..modeling_dast.stream.memory import HistoryCache, SchemaCache
+from ..modeling_dast.stream.passes import Runtime
 from ..processing.dialogue import Turn
 from ..processing.state import State
 from ..processing.stream.steps import Step, pack_steps, pack_user_steps
@@ -67,7 +70,11 @@ class StreamEngine(Engine):
     block_tokens = 256
 
     def _kept_encodings(self, schema_inputs: dict[str, Any]) -> dict[str, Any]:
-        return {"schema_cache": SchemaCache()}
+        return {"schema_cache": SchemaCache(), "runtime": self._runtime if self.model.device.type == "cpu" else None}
+
+    @cached_property
+    def _runtime(self) -> Runtime:
+        return LiveRuntime(self.model)
 
 
 def _blocks(steps: Sequence[Step], tokens: int) -> list[list[Step]]:

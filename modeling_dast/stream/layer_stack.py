@@ -1,16 +1,14 @@
 """Runs a BERT-like encoder's layers over stretches of tokens, each with its own memories and attention mask."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from ..layers import full_precision
-
-# Up to this many rows, a CPU's time goes on reading a linear layer's weights and not on multiplying.
-_FEW_ROWS = 96
 
 
 @dataclass(frozen=True)
@@ -29,6 +27,9 @@ class Stretch:
     """The memory of `past` and of these tokens. It fills layer by layer, so a later stretch of the run can read it."""
 
 
+RunLayers = Callable[[Any, list[Stretch]], list[Tensor]]
+
+
 def run_layers(encoder: Any, stretches: list[Stretch]) -> list[Tensor]:
     """Each stretch's final states. They share the linear layers' passes, which never see padding."""
     paddings = [_Padding(stretch.present) for stretch in stretches]
@@ -36,14 +37,14 @@ def run_layers(encoder: Any, stretches: list[Stretch]) -> list[Tensor]:
     states, sizes = _joined(parts), [part.shape[0] for part in parts]
     for layer in encoder.encoder.layer:
         attention = layer.attention.self
-        projected = [_linear(part, states) for part in (attention.query, attention.key, attention.value)]
+        projected = [part(states) for part in (attention.query, attention.key, attention.value)]
         by_head = torch.stack(projected, 1).unflatten(2, (-1, attention.attention_head_size))
         mixed = [
-            padding.removed(_attend(stretch, *padding.restored(part).permute(2, 0, 3, 1, 4).unbind()))
+            padding.removed(attend(stretch, *padding.restored(part).permute(2, 0, 3, 1, 4).unbind()))
             for stretch, padding, part in zip(stretches, paddings, by_head.split(sizes), strict=True)
         ]
         states = _residual(layer.attention.output, _joined(mixed), states)
-        widened = layer.intermediate.intermediate_act_fn(_linear(layer.intermediate.dense, states))
+        widened = layer.intermediate.intermediate_act_fn(layer.intermediate.dense(states))
         states = _residual(layer.output, widened, states)
     return [padding.restored(part).float() for padding, part in zip(paddings, states.split(sizes), strict=True)]
 
@@ -65,29 +66,28 @@ class _Padding:
         return flat.unflatten(0, (self._batch, self._length))
 
 
-def _attend(stretch: Stretch, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-    visible = []
-    for at, new in enumerate((keys, values), len(stretch.layers)):
-        stretch.layers.append(torch.cat([stretch.past[at], new], 2) if stretch.past else new.contiguous())
-        others = [memory[at].expand(new.shape[0], -1, -1, -1) for memory in stretch.others]
-        visible.append(_joined([*others, stretch.layers[at]], 2))
+def attend(stretch: Stretch, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    keys, values = _remember(stretch, keys), _remember(stretch, values)
     if queries.is_cpu and queries.dtype != torch.float32:
         with full_precision(queries.device):  # On a CPU, the backward pass is four times slower in bfloat16.
-            parts = (part.float() for part in (queries, *visible, stretch.bias))
-            return functional.scaled_dot_product_attention(*parts).transpose(1, 2).flatten(2)
-    return functional.scaled_dot_product_attention(queries, *visible, stretch.bias).transpose(1, 2).flatten(2)
+            mixed = functional.scaled_dot_product_attention(
+                queries.float(), keys.float(), values.float(), stretch.bias.float()
+            )
+    else:
+        mixed = functional.scaled_dot_product_attention(queries, keys, values, stretch.bias)
+    return mixed.transpose(1, 2).flatten(2)
 
 
-def _linear(layer: nn.Linear, rows: Tensor) -> Tensor:
-    if layer.training or not rows.is_cpu or torch.compiler.is_exporting() or rows.shape[0] > _FEW_ROWS:
-        return layer(rows)
-    # With the weights on the left, the BLAS library does not repack them.
-    return torch.addmm(layer.bias[:, None], layer.weight, rows.T).T
+def _remember(stretch: Stretch, new: Tensor) -> Tensor:
+    """Adds a layer's keys or values to the stretch's memory, and returns all of them that it can see."""
+    at, batch = len(stretch.layers), new.shape[0]
+    stretch.layers.append(torch.cat([stretch.past[at], new], 2) if stretch.past else new.contiguous())
+    others = [memory[at] if batch == 1 else memory[at].expand(batch, -1, -1, -1) for memory in stretch.others]
+    return _joined([*others, stretch.layers[at]], 2)
 
 
 def _residual(block: Any, update: Tensor, states: Tensor) -> Tensor:
-    update = _linear(block.dense, update)
-    return block.LayerNorm(states + (block.dropout(update) if block.training else update))
+    return block.LayerNorm(states + block.dropout(block.dense(update)))
 
 
 def _joined(parts: list[Tensor], dim: int = 0) -> Tensor:

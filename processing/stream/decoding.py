@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from torch import Tensor
 
@@ -34,10 +35,12 @@ def decode_steps(
 
     `outputs` holds the model's `services` from each call that read some of those steps, in a batch of one.
     """
-    frames: dict[int, list[tuple[ServiceLayout, dict[str, Tensor]]]] = defaultdict(list)
+    frames: dict[int, list[tuple[ServiceLayout, dict[str, Any]]]] = defaultdict(list)
     for index, scores in (item for services in outputs for item in services.items()):
-        for column, number in enumerate(scores["steps"][0].tolist()):
-            frames[number].append((layouts[index], {name: t[0, column].detach().cpu() for name, t in scores.items()}))
+        # NumPy picks single numbers out of an array far faster than torch does.
+        arrays = {name: tensor.numpy(force=True)[0] for name, tensor in scores.items()}
+        for column, number in enumerate(arrays["steps"].tolist()):
+            frames[number].append((layouts[index], {name: array[column] for name, array in arrays.items()}))
 
     services = dict(state.services)
     in_play: set[str] = set()
@@ -50,7 +53,7 @@ def decode_steps(
                 slot.name: _likeliest(outcomes[row], before.get(slot.name), calibration)
                 for row, slot in enumerate(layout.slots)
             }
-            requested = {layout.slots[row].name for (row,) in (frame["requested"] > 0.5).nonzero().tolist()}
+            requested = {layout.slots[row].name for row in (frame["requested"] > 0.5).nonzero()[0]}
             if name in in_play:  # An earlier chunk of this turn may have asked for more.
                 requested.update(services[name].requested_slots)
             services[name] = layout.state(int(frame["intent"].argmax()), requested, values)
@@ -66,7 +69,7 @@ def decode_steps(
 def _outcomes(
     before: ServiceState,
     layout: ServiceLayout,
-    frame: dict[str, Tensor],
+    frame: dict[str, Any],
     turns: Sequence[Turn],
     steps: Sequence[Step],
     user_turn: int,
@@ -76,8 +79,7 @@ def _outcomes(
         [(before.values.get(slot.name), p[KEEP]), (None, p[CLEAR]), (dontcare, p[SET_DONTCARE])]
         for slot, p in zip(layout.slots, frame["operations"].tolist(), strict=True)
     ]
-    # NumPy picks single numbers out of an array far faster than torch does.
-    options, spans = frame["options"].numpy(), frame["spans"].numpy()
+    options, spans = frame["options"], frame["spans"]
     option_places, span_places = frame["option_places"].tolist(), frame["span_places"].tolist()
     for column in (options > _NEGLIGIBLE).nonzero()[0]:
         row, option = layout.options[column]
