@@ -2,10 +2,8 @@
 
 import json
 import os
-import socket
 import subprocess
 import sys
-import time
 import tomllib
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +15,7 @@ from gradio_client import Client
 from huggingface_hub import ModelCard, SpaceCard
 from loopback_hub import TOKEN, LoopbackHub
 from samples import DIALOGUES, OFFER_ACCEPTED, SERVICES, messages, talk
+from spaces import started_space
 
 import dast
 
@@ -65,21 +64,9 @@ def checked_out(files, folder):
 
 
 @contextmanager
-def started_space(folder, environment):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    environment = environment | {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port)}
-    with subprocess.Popen([sys.executable, "-S", "app.py"], cwd=folder, env=environment) as space:
-        try:
-            for _ in range(1200):
-                assert space.poll() is None, "the Space stopped"
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.25)
-            yield Client(f"http://127.0.0.1:{port}", verbose=False, analytics_enabled=False)
-        finally:
-            space.kill()
+def visited_space(folder, environment):
+    with started_space(folder, environment, "-S") as address:
+        yield Client(address, verbose=False, analytics_enabled=False)
 
 
 def test_a_pushed_checkpoint_loads_by_its_id(hub, dast_command, checkpoint, tmp_path):
@@ -116,7 +103,7 @@ def test_the_pushed_space_starts_from_its_own_folder(hub, dast_command, checkpoi
     assert SpaceCard.load(folder / "README.md").data.sdk == "gradio"
     requirements = (folder / "requirements.txt").read_text().split()
     assert set(requirements) <= set(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
-    with started_space(folder, bare_environment(hub, tmp_path, "gradio", *requirements)) as page:
+    with visited_space(folder, bare_environment(hub, tmp_path, "gradio", *requirements)) as page:
         assert "Pizza" in json.dumps(page.config)
 
 
@@ -128,7 +115,7 @@ def test_the_pushed_metric_loads_by_its_id_and_serves_its_page(hub, dast_command
     script = "import evaluate; print(json.dumps(evaluate.load('team/dst-accuracy').compute(**data)))"
     result = output_of(script, {"references": dialogues, "predictions": dialogues}, environment, tmp_path)
     assert result["joint_goal_accuracy"] == 1
-    with started_space(folder, environment) as page:
+    with visited_space(folder, environment) as page:
         assert page.predict(protocol="sgd", api_name="/scores")["joint_goal_accuracy"] == 0.75
         assert "references: not valid JSON" in page.predict("[", api_name="/scores")["error"]
 

@@ -3,15 +3,12 @@
 import json
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from samples import OFFER_ACCEPTED, SCHEMA, SERVICES, TYPED_VALUE
+from spaces import started_space
 
 import dast.spaces_demo
 from dast.corpora.sgd import read_dialogues
@@ -38,20 +35,8 @@ def browser():
 @pytest.fixture(scope="module")
 def address(browser, checkpoint, tmp_path_factory):
     folder = shutil.copytree(Path(dast.spaces_demo.__file__).parent, tmp_path_factory.mktemp("space") / "copy")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    settings = {"DAST_MODEL": str(checkpoint()), "GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port)}
-    with subprocess.Popen([sys.executable, "app.py"], cwd=folder, env=os.environ | settings) as server:
-        try:
-            for _ in range(1500):
-                assert server.poll() is None, "app.py stopped"
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{port}/"
-        finally:
-            server.kill()
+    with started_space(folder, os.environ | {"DAST_MODEL": str(checkpoint())}) as served_at:
+        yield served_at
 
 
 @pytest.fixture

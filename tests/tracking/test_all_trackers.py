@@ -66,7 +66,9 @@ def test_odd_utterances_are_ordinary_input(tracker, utterance):
     chat.system(utterance)
     state = chat.user(utterance)
     free_text = [state["Inn"].values.get("name"), state["Cab"].values.get("destination")]
-    assert all(value.text in utterance or value.text == "dontcare" for value in free_text if value)
+    # SM-DST may also copy another slot's option.
+    options = {option for service in chat.schema for slot in service.slots for option in slot.options}
+    assert all(value.text in utterance or value.text in {"dontcare", *options} for value in free_text if value)
     assert len(chat.turns) == 3
 
 

@@ -27,7 +27,7 @@ def any_precision():
 
 def test_mixed_precision_runs_the_encoder_in_bfloat16_and_saves_float32(encoder, kind, tmp_path, any_precision):
     tracker, seen = untrained(kind, encoder()), set()
-    layer = tracker.model.encoder.encoder.layer[0].intermediate
+    layer = tracker.model.encoder.encoder.layer[0].intermediate.dense
     layer.register_forward_hook(lambda module, _, output: seen.add((module.training, output.dtype)))
     train(tracker, DIALOGUES, tmp_path, steps=3, mixed_precision="bf16")
     assert seen == {(True, torch.bfloat16), (False, torch.float32)}
