@@ -1,0 +1,113 @@
+"""Assembles StreamDST's batches."""
+
+from collections.abc import Collection, Mapping, Sequence
+from random import Random
+from typing import Any
+
+import torch
+
+from .processing__dialogue import Dialogue, Turn
+from .processing__layout import ServiceLayout, layouts_of
+from .processing__packer import Alignment, Packer
+from .processing__schema import Schema
+from .processing__state import State
+from .processing__tokens import NO_TURN
+from .processing__wordpieces import WordPieces
+from .processing__stream__calibration import Calibration
+from .processing__stream__decoding import decode_steps
+from .processing__stream__labels import Example, pack_labels
+from .processing__stream__services import ServicePacker
+from .processing__stream__steps import Step, StepCutter, pack_steps, pack_user_steps
+
+# Half the training dialogues are read as if the services were given. In the others a service is also put
+# in play at turns that are not about it, as the router sometimes will, to learn that nothing changes there.
+_TOLD_SHARE = 0.5
+_STRAY_TURN_SHARE = 0.2
+_STRAY_SERVICE_SHARE = 0.25
+
+
+class StreamPacker(Packer):
+    """
+    Args:
+        chunk_tokens: The most word pieces of one speaker in one step. Longer utterances take several steps.
+        max_description_tokens: The most word pieces read of a name with its description, or of an option.
+        calibration: The slope and the intercept that turn a value's log-odds into those of its confidence.
+    """
+
+    def __init__(
+        self,
+        pieces: WordPieces,
+        chunk_tokens: int = 96,
+        max_description_tokens: int = 64,
+        calibration: Sequence[float] = (1.0, 0.0),
+    ) -> None:
+        self._calibration = Calibration(*calibration)
+        self.cutter = StepCutter(pieces, chunk_tokens)
+        self._services = ServicePacker(pieces, max_description_tokens)
+
+    def pack_schema(self, layouts: list[ServiceLayout]) -> dict[str, Any]:
+        return {
+            "topics": self._services.pack_topics(layouts),
+            "services": [self._services.pack_service(layout) for layout in layouts],
+        }
+
+    def pack(self, schema: Schema, turns: Sequence[Turn]) -> dict[str, Any]:
+        steps = [self.cutter.cut(turns)]
+        return self.pack_schema(layouts_of(schema)) | {
+            "turns": pack_steps(steps),
+            "user_steps": pack_user_steps(steps),
+        }
+
+    def decode(self, outputs: Mapping[str, Any], schema: Schema, turns: Sequence[Turn]) -> list[State]:
+        empty = State.empty(schema)
+        return self.decode_steps([outputs["services"]], layouts_of(schema), turns, self.cutter.cut(turns), 0, empty)
+
+    def decode_steps(
+        self,
+        outputs: Sequence[Any],
+        layouts: Sequence[ServiceLayout],
+        turns: Sequence[Turn],
+        steps: Sequence[Step],
+        first_step: int,
+        state: State,
+    ) -> list[State]:
+        return list(decode_steps(outputs, layouts, turns, steps, first_step, state, self._calibration))
+
+    def pack_labelled(
+        self, schema: Schema, dialogues: Sequence[Dialogue], distractors: Collection[str], rng: Random
+    ) -> tuple[dict[str, Any], Alignment]:
+        layouts = layouts_of(schema)
+        names = [layout.service.name for layout in layouts]
+        steps = [self.cutter.cut(dialogue.turns) for dialogue in dialogues]
+        user_steps = pack_user_steps(steps)
+        told = [rng.random() < _TOLD_SHARE for _ in dialogues]
+        strays = [name for name in names if name not in distractors]
+        if distractors and rng.random() < _STRAY_SERVICE_SHARE:
+            strays.append(rng.choice(sorted(distractors)))
+
+        about = torch.zeros(*user_steps.shape, len(names), dtype=torch.bool)
+        in_play = torch.zeros_like(about)
+        for row, dialogue in enumerate(dialogues):
+            for number, step in enumerate(steps[row]):
+                if step.user_turn == NO_TURN:
+                    continue
+                framed = [frame.service for frame in dialogue.turns[step.user_turn].frames]
+                share = 0 if told[row] else _STRAY_TURN_SHARE if framed else 1
+                playing = framed + [name for name in strays if rng.random() < share]
+                about[row, number] = torch.tensor([name in framed for name in names])
+                in_play[row, number] = torch.tensor([name in playing for name in names])
+
+        alignment = Alignment()
+        examples = [Example(dialogue, cut) for dialogue, cut in zip(dialogues, steps, strict=True)]
+        played = in_play.any(1).any(0).nonzero()[:, 0].tolist()
+        inputs = self.pack_schema(layouts) | {
+            "turns": pack_steps(steps),
+            "user_steps": user_steps,
+            "in_play": in_play,
+            "told": torch.tensor(told),
+            "labels": {
+                "about": about,
+                "services": {at: pack_labels(layouts[at], examples, alignment) for at in played},
+            },
+        }
+        return inputs, alignment
