@@ -5,7 +5,9 @@ slots:
   size:
     description: Size of the pizza
     options: [small, medium, large]
-  topping: Topping to put on the pizza
+  topping:
+    description: Topping to put on the pizza
+    options: [mushrooms, pepperoni, ham, olives, pineapple]
   address: Street address to deliver the pizza to
   crust:
     description: Style of the crust

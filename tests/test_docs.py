@@ -48,9 +48,8 @@ def test_schema_examples_parse(page):
 
 def test_the_example_values_fit_the_example_schema(tmp_path):
     (tmp_path / "values.yaml").write_text(blocks("docs/adapting.md", "yaml")[0])
-    assert (
-        "olives" in read_example_values(tmp_path / "values.yaml", read_schema(dast.EXAMPLE_SCHEMA))["Pizza"]["topping"]
-    )
+    values = read_example_values(tmp_path / "values.yaml", read_schema(dast.EXAMPLE_SCHEMA))
+    assert "4 Station Road" in values["Pizza"]["address"]
 
 
 def test_the_json_lines_example_fits_the_example_schema(tmp_path):
