@@ -185,9 +185,8 @@ def plot(trackers: dict[str, dast.Tracker], path: str) -> None:
     for name, tracker in trackers.items():
         times = turn_times(tracker.start(SCHEMA), PLOTTED_TURNS)
         axes.plot(range(1, PLOTTED_TURNS + 1), [1000 * turn for turn in times], label=name)
-    axes.set(xlabel="user turn", ylabel="milliseconds, one thread", yscale="log")
-    axes.yaxis.set_major_formatter("{x:.0f}")
-    axes.grid(alpha=0.3, which="both")
+    axes.set(xlabel="user turn", ylabel="milliseconds, one thread", ylim=(0, None))
+    axes.grid(alpha=0.3)
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
     figure.savefig(path, dpi=110)
 
