@@ -75,9 +75,9 @@ def live_turn(tracker: dast.Tracker, schema: Schema = SCHEMA) -> float:
     return mean(turn_times(tracker.start(schema)))
 
 
-def side_by_side(*timers: Callable[[], float], rounds: int = ROUNDS) -> list[float]:
+def side_by_side(*timers: Callable[[], float]) -> list[float]:
     """Medians after a warm-up. Taking turns makes a busy spell on the machine slow them all."""
-    results = [[timer() for timer in timers] for _ in range(rounds + 1)]
+    results = [[timer() for timer in timers] for _ in range(ROUNDS + 1)]
     return [median(times) for times in zip(*results[1:], strict=True)]
 
 
@@ -170,8 +170,8 @@ def on_bert_base(kind: str, tokenizer: Any) -> dast.Tracker:
     return dast.Tracker(model, DastProcessor(tokenizer, kind, model.config.packer_settings()))
 
 
-def against_bert(trackers: dict[str, dast.Tracker], targets: dict[str, int], rounds: int = ROUNDS) -> Iterator[Row]:
-    yardstick, *times = side_by_side(bert_pass(), *(partial(live_turn, t) for t in trackers.values()), rounds=rounds)
+def against_bert(trackers: dict[str, dast.Tracker], targets: dict[str, int]) -> Iterator[Row]:
+    yardstick, *times = side_by_side(bert_pass(), *(partial(live_turn, t) for t in trackers.values()))
     yield Row("the yardstick, BERT-base over 256 tokens, ms", yardstick * 1000)
     for name, turn in zip(trackers, times, strict=True):
         yield Row(f"a live turn, {name}: {turn * 1000:.1f} ms; times faster", yardstick / turn, targets.get(name))

@@ -41,9 +41,8 @@ def predict(
     backend: BackendOption = "torch",
 ) -> None:
     """Predict the state after every user turn of some dialogues."""
-    files = dialogue_files(dialogues)
-    # All of the input is checked before any is tracked. A pipe cannot be read twice, so it is held in memory.
-    held = None if all(file.is_file() for file in files) else read_dialogues(dialogues)
+    # All of the input is checked before any is tracked. A JSON Lines file may outgrow memory, so it is read twice.
+    held = None if is_json_lines(dialogues) and Path(dialogues).is_file() else read_dialogues(dialogues)
 
     def parsed() -> Iterable[Dialogue]:
         return held or (dialogue for _, dialogue in stream_dialogues(dialogues))
@@ -52,7 +51,7 @@ def predict(
     loaded = read_schema(schema_file)
     if Path(output).is_dir():
         raise InputError(f"{output}: this is a folder, and the output is a file.")
-    if Path(output).exists() and any(Path(output).samefile(read) for read in (*files, schema_file)):
+    if Path(output).exists() and any(Path(output).samefile(read) for read in (*dialogue_files(dialogues), schema_file)):
         raise InputError(f"{output}: the output would overwrite an input.")
     count = _check(parsed(), loaded, services, system_acts, dialogues)
 

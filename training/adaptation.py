@@ -44,7 +44,7 @@ def adapt(
     count = min(max(round(len(shuffled) * _HELD_OUT_SHARE), 1), _MAX_HELD_OUT)
     kept_aside, taught = shuffled[:count], shuffled[count:]
     examples = with_labelled_values(examples, taught)
-    # Dialogues about other services keep the model from forgetting them.
+    # Dialogues about other services are meant to limit forgetting.
     mixture = [
         (improvised_corpus(schema, examples, _SIMULATED, f"train {seed}"), 0.2 if taught else 0.6),
         (simulated_corpus(_SIMULATED, f"train {seed}"), 0.4),

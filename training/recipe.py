@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from ..corpora.settings import CorpusSettings
 from ..processing.errors import InputError
+from ..processing.service_modes import ServiceMode
 
 
 def _require(settings: object, rule: str, test: Any, *names: str) -> None:
@@ -68,7 +69,7 @@ class TrainingData(DataSettings):
 @dataclass(frozen=True, kw_only=True)
 class ValidationData(DataSettings):
     split: str = "dev"
-    services: Literal["auto", "listed", "gold"] = "gold"
+    services: ServiceMode = "gold"
     protocol: Literal["sgd", "exact"] = "sgd"
     system_acts: bool = False
 
