@@ -52,16 +52,20 @@ class SMDST(TrackerModel):
     def frozen_modules(self) -> list[nn.Module]:
         return [self.slot_encoder] if self.config.freeze_slot_encoder else []
 
-    def encode_slots(self, slots: dict[str, Tensor]) -> Tensor:
-        """Unit vectors (3, S, L, hidden), zero at padding: plain, after [INFORM], and after [REFER]."""
+    def encode_slots(self, slots: dict[str, Tensor], needed: Tensor | None = None) -> Tensor:
+        """Unit vectors (3, S, L, hidden), zero at padding: plain, after [INFORM], and after [REFER].
+
+        Those that are not `needed` (3, S) are left at zero.
+        """
         ids = slots["input_ids"]
         marked = torch.cat([ids[:, :1], slots["separator_id"].expand(len(ids), 2), ids[:, 1:]], 1)
         ids = torch.stack([functional.pad(ids, (0, 2), value=-1), marked, marked])
         words = self.slot_encoder.get_input_embeddings()(ids.clamp(min=0)).clone()
         words[1:, :, 1] = self.markers.weight[:, None]
-        flat = ids.flatten(0, 1)
-        tokens = encode(self.slot_encoder, flat, torch.zeros_like(flat), words.flatten(0, 1)).unflatten(0, (3, -1))
-        tokens = functional.normalize(tokens, dim=3) * (ids >= 0)[..., None]
+        needed = torch.ones_like(ids[..., 0], dtype=torch.bool) if needed is None else needed
+        encoded = encode(self.slot_encoder, ids[needed], torch.zeros_like(ids[needed]), words[needed])
+        tokens = encoded.new_zeros(*ids.shape, encoded.shape[2])
+        tokens[needed] = functional.normalize(encoded, dim=2) * (ids[needed] >= 0)[..., None]
         return functional.pad(tokens, (0, 0, 0, self.config.description_tokens - ids.shape[2]))
 
     def forward(
@@ -83,7 +87,10 @@ class SMDST(TrackerModel):
             labels: (N, S, 4), the operation, the span's start and end, and the slot referred to.
             descriptions: What `encode_slots` gave, if the caller kept it.
         """
-        descriptions = self.encode_slots(slots) if descriptions is None else descriptions
+        if descriptions is None:
+            # With labels the flags are known beforehand, and most readings would only be multiplied by 0.
+            flagged = torch.stack([torch.ones_like(filled[0]), informed.any(0), filled.any(0)])
+            descriptions = self.encode_slots(slots, None if labels is None else flagged)
         tokens = encode(self.encoder, turns["input_ids"], turns["segment_ids"])
         cosines = torch.einsum("nth,kslh->knstl", functional.normalize(tokens, dim=2), descriptions).float()
         max_sims = cosines.masked_fill((turns["input_ids"] < 0)[:, None, :, None], -1).amax(3)  # (3, N, S, L)

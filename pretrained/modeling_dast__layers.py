@@ -11,6 +11,8 @@ from .processing__tensors import IGNORE
 
 # Finite, so that a fully masked row of padding gives numbers and not NaN, in float16 too.
 MASKED = -1e4
+# Rows are encoded together until one is shorter than this share of the longest.
+_LEAST_FILL = 0.7
 
 
 class Correction(nn.Linear):
@@ -31,7 +33,25 @@ def encode(encoder: Any, input_ids: Tensor, segment_ids: Tensor, embeddings: Ten
     inputs = {"input_ids": input_ids.clamp(min=0)} if embeddings is None else {"inputs_embeds": embeddings}
     if getattr(encoder.config, "type_vocab_size", 1) > 1:  # RoBERTa and DistilBERT have no second segment.
         inputs["token_type_ids"] = segment_ids
-    return encoder(**inputs, attention_mask=(input_ids >= 0).long()).last_hidden_state.float()
+    inputs["attention_mask"] = (input_ids >= 0).long()
+    lengths = inputs["attention_mask"].sum(1).tolist()
+    groups, outputs = _of_like_length(lengths), []
+    for rows in groups:
+        width = lengths[rows[0]]
+        tokens = encoder(**{name: tensor[rows, :width] for name, tensor in inputs.items()}).last_hidden_state
+        outputs.append(functional.pad(tokens.float(), (0, 0, 0, input_ids.shape[1] - width)))
+    return torch.cat(outputs)[torch.tensor([row for rows in groups for row in rows]).argsort()]
+
+
+def _of_like_length(lengths: list[int]) -> list[list[int]]:
+    """Groups of rows, each with its longest first. In one group, padding would be nearly half of the work."""
+    groups: list[list[int]] = []
+    for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
+        if groups and lengths[row] >= _LEAST_FILL * lengths[groups[-1][0]]:
+            groups[-1].append(row)
+        else:
+            groups.append([row])
+    return groups
 
 
 def span_log_probs(logits: Tensor, turns: dict[str, Tensor]) -> tuple[Tensor, Tensor]:

@@ -9,10 +9,11 @@ from tiny import train, untrained
 from transformers import AutoModel
 
 import dast
+from dast.modeling_dast.layers import encode
 from dast.processing.dialogue import Action, Frame, Turn
 from dast.processing.packer import Hints
 from dast.processing.published.vocabulary import OPERATIONS, STATUSES
-from dast.processing.tensors import IGNORE
+from dast.processing.tensors import IGNORE, padded
 from dast.tracking.trackers import engine_for
 
 
@@ -34,12 +35,23 @@ def test_training_leaves_the_schema_encoder_unchanged(checkpoint, encoder):
 def test_schema_is_embedded_once_and_again_when_the_weights_change(checkpoint):
     tracker, calls = dast.load(checkpoint("da-dst")), []
     tracker.model.schema_encoder.register_forward_hook(lambda *_: calls.append(1))
-    for _ in range(2):
-        talk(tracker.start(SERVICES), OFFER_ACCEPTED.turns)
-    assert len(calls) == len(SERVICES)
+    tracker.start(SERVICES).user("hello")
+    once = len(calls)
+    talk(tracker.start(SERVICES), OFFER_ACCEPTED.turns)
+    assert len(calls) == once > 0
     tracker.model.load_state_dict(tracker.model.state_dict())
     tracker.start(SERVICES).user("hello")
-    assert len(calls) == 2 * len(SERVICES)
+    assert len(calls) == 2 * once
+
+
+def test_rows_of_unlike_lengths_are_encoded_as_they_would_be_alone(encoder):
+    model = AutoModel.from_pretrained(encoder()).eval()
+    rows = [list(range(5, 5 + length)) for length in (3, 12, 7, 11, 2)]
+    ids = padded(rows, -1)
+    together = encode(model, ids, torch.zeros_like(ids))
+    for row, tokens in zip(rows, together, strict=True):
+        alone = model(torch.tensor([row])).last_hidden_state[0]
+        torch.testing.assert_close(tokens[: len(row)], alone)
 
 
 @pytest.mark.parametrize(
@@ -122,3 +134,11 @@ def test_a_published_tracker_says_when_it_cuts(checkpoint, kind, limit):
         limit,
     )
     assert bool(chat.user("a cab").warnings) == (kind == "sm-dst")
+
+
+def test_skipping_unflagged_descriptions_leaves_the_loss_as_it_is(checkpoint):
+    tracker = dast.load(checkpoint("sm-dst"))
+    model, (batch, _) = tracker.model, labelled(tracker, LEARNABLE["sm-dst"])
+    assert batch["informed"].any() and not batch["informed"].any(0).all()
+    every = model.encode_slots(batch["slots"])
+    torch.testing.assert_close(model(**batch).loss, model(**batch, descriptions=every).loss)
