@@ -97,6 +97,8 @@ def _show(result: dict[str, Any], by_slot: bool) -> None:
             )
         table.add_section()
     console.print(table)
+    if "schema_slot_accuracy" in result:
+        console.print(f"slot accuracy over the whole schema: {result['schema_slot_accuracy']:.4f}")
     if by_slot:
         slots = figures_table("slot", "count", "accuracy")
         for name, group in result["by_slot"].items():

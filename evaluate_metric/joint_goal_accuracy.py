@@ -32,7 +32,8 @@ Args:
 Returns:
     `protocol`, `matcher`, `dialogues`, `count`, `joint_goal_accuracy`, `average_goal_accuracy`,
     `slot_accuracy`, `intent_accuracy`, `requested_slots_f1`, `by_service`, `by_domain`, `by_slot`, `by_tag`,
-    `seen`, `unseen` and `notes`. A measure that is undefined, or a group that is empty, has no key.
+    `seen`, `unseen`, `notes` and, under "exact", `schema_slot_accuracy`. A measure that is undefined, or a group that
+    is empty, has no key.
 Raises:
     ValueError: the input is malformed, or the predictions do not line up with the references.
 """

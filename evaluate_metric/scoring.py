@@ -31,8 +31,9 @@ def score(
     """Score two lists of dialogues in SGD's format, matched by `dialogue_id`.
 
     The result holds `protocol`, `matcher`, `dialogues`, `count` and the five measures; the count and measures
-    again in `by_service`, `by_domain`, `by_tag`, `seen` and `unseen`; each slot's accuracy in `by_slot`; and `notes` on
-    any relaxation. A measure that is undefined has no key. Input that cannot be scored raises `ScoringError`,
+    again in `by_service`, `by_domain`, `by_tag`, `seen` and `unseen`; each slot's accuracy in `by_slot`; under `exact`,
+    `schema_slot_accuracy`; and `notes` on any relaxation.
+    A measure that is undefined has no key. Input that cannot be scored raises `ScoringError`,
     whose message starts with `reference_name` or `prediction_name` when the dialogues are at fault.
     """
     seen = None if seen_services is None else _read_seen(seen_services)
@@ -49,6 +50,7 @@ def score(
         "matcher": MATCHERS[protocol],
         "dialogues": len(pairs),
         **_measures(units, left_out),
+        **(_over_whole_schema(units, services) if protocol == "exact" and services else {}),
         "by_service": by(lambda service: service),
         "by_domain": by(lambda service: service.partition("_")[0]),
         "by_slot": _by_slot(units),
@@ -157,6 +159,14 @@ def _measures(units: Sequence[Unit], left_out: Collection[str]) -> dict[str, flo
     }
     means = {name: fmean(sample) for name, sample in samples.items() if sample and name not in left_out}
     return {"count": len(units), **means}
+
+
+def _over_whole_schema(units: Sequence[Unit], schema: Schema) -> dict[str, float]:
+    """Slot accuracy as papers on MultiWOZ give it: the empty slots of services that a dialogue never uses count too."""
+    declared = {(service, slot): 1.0 for service, slots in schema.items() for slot in slots}
+    scores = [declared | {(v.service, slot): s for v in unit for slot, s in v.slots.items()} for unit in units]
+    means = [fmean(slots.values()) for slots in scores if slots]
+    return {"schema_slot_accuracy": fmean(means)} if means else {}
 
 
 def _left_out(pairs: Sequence[Pair], protocol: str, schema: Schema | None) -> dict[str, str]:

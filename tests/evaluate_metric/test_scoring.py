@@ -300,3 +300,11 @@ def test_each_slot_is_scored_over_its_empty_turns_too(protocol: str, schema: Any
         "Taxi_1/to": {"count": 4, "slot_accuracy": 0.75, "filled": 2, "average_goal_accuracy": 0.5},
         "Taxi_1/when": {"count": 4, "slot_accuracy": 0.5, "filled": 0},
     }
+
+
+def test_schema_slot_accuracy_counts_the_slots_of_unused_services():
+    reference = dialogue([frame(TAXI, to=["the zoo"], when=["noon"])])
+    prediction = dialogue([frame(TAXI, to=["the zoo"]), frame(OTHER_FOOD, time=["noon"])])
+    result = score_one(reference, prediction, "exact")
+    assert (result["slot_accuracy"], result["schema_slot_accuracy"]) == pytest.approx((1 / 3, 5 / 7))
+    assert "schema_slot_accuracy" not in score_one(reference, prediction, "exact", schema=None)
