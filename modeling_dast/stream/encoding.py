@@ -22,14 +22,15 @@ def embed(encoder: Any, words: Tensor, positions: Tensor, speakers: Tensor) -> T
     return embeddings(inputs_embeds=words, position_ids=positions + first_position, token_type_ids=segments)
 
 
-def history_bias(encoder: Any, from_steps: Tensor, to_steps: Tensor, window: int) -> Tensor:
+def history_bias(encoder: Any, from_steps: Tensor, to_steps: Tensor, window: int, bonus: Tensor | float = 0) -> Tensor:
     """(dialogues, heads, from, to): hides later and forgotten steps, and penalises distant ones."""
     distance = (from_steps[:, :, None] - to_steps[:, None])[:, None]
     # Some heads stay in the current step, and others range over the window.
     heads = torch.linspace(1, 0, encoder.config.num_attention_heads, device=distance.device)
     slopes = (4 * heads**1.5 + 0.1)[:, None, None]
     hidden = (distance < 0) | (distance >= window) | (to_steps < 0)[:, None, None]
-    return torch.where(hidden, MASKED, -(distance > 0).float()) - slopes * distance.clamp(0, 8).float()
+    for_all_heads = torch.where(hidden, MASKED, -(distance > 0).float()) + bonus
+    return torch.addcmul(for_all_heads, -slopes, distance.clamp(0, 8).float())
 
 
 def encode_elements(encoder: Any, input_ids: Tensor, queries: int = 0) -> Elements:
@@ -88,8 +89,8 @@ def query_stretch(
     peers = extended(past, {"step_ids": own_steps, "elements": own_elements})
 
     to_schema = torch.where(own_elements[:, :, None] == service.owners[: service.attended], 1.0, MASKED)
-    to_history = history_bias(encoder, own_steps, history.tokens["step_ids"], window)
-    to_history = to_history + attraction.repeat(1, frames, 1)[:, None]
+    bonus = attraction.repeat(1, frames, 1)[:, None]
+    to_history = history_bias(encoder, own_steps, history.tokens["step_ids"], window, bonus)
     age = own_steps[:, :, None] - peers["step_ids"][:, None]
     same = own_elements[:, :, None] == peers["elements"][:, None]
     earlier = same & (age > 0) & (age < window) & (peers["step_ids"] >= 0)[:, None]
