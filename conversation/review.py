@@ -1,6 +1,5 @@
 """Decides which of a tracker's proposals enter a conversation's state, and completes that state."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -8,6 +7,7 @@ from datetime import datetime
 from ..processing.dialogue import Turn
 from ..processing.schema import Schema, Service
 from ..processing.state import Change, Evidence, ServiceState, State, Value
+from .mentions import mention_pattern
 from .typed_values import parse_value
 
 Validator = Callable[[str, str, Value], bool]
@@ -70,7 +70,7 @@ def _mentioned_since(value: Value, floor: int, turns: tuple[Turn, ...]) -> Value
     if value.evidence is None or value.evidence.turn >= floor:
         return value
     # A tracker may point at an old mention of a value that the user has just said again.
-    again = re.search(rf"(?<!\w){re.escape(value.text)}(?!\w)", turns[-1].utterance, re.IGNORECASE)
+    again = mention_pattern(value.text).search(turns[-1].utterance)
     return replace(value, evidence=Evidence(len(turns) - 1, "USER", *again.span())) if again else None
 
 

@@ -1,6 +1,7 @@
 """Corpora of simulated dialogues, over the bundled service bank or over a user's schema."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from random import Random
 
 from ..processing.dialogue import Dialogue
@@ -17,9 +18,11 @@ _SCRIPT_SHARE = 0.6
 # A batch shares its services, so dialogues are made in runs.
 _RUN_LENGTH = 4
 
+_bundled_bank = cache(read_service_bank)
+
 
 def simulated_corpus(count: int, seed: str) -> Corpus:
-    bank = read_service_bank()
+    bank = _bundled_bank()
     return Corpus(_CREDIT, Schema(tuple(entry.service for entry in bank)), list(_dialogues(bank, count, Random(seed))))
 
 
@@ -27,7 +30,7 @@ def improvised_corpus(
     schema: Schema, examples: Mapping[str, Mapping[str, Sequence[str]]], count: int, seed: str
 ) -> Corpus:
     """`examples` holds values by service and slot. Any may be absent."""
-    bank = read_service_bank()
+    bank = _bundled_bank()
     entries = [improvise(service, examples.get(service.name, {}), bank) for service in schema]
     credit = "dast's simulated dialogues over the user's schema, model-labelled"
     return Corpus(credit, schema, list(_dialogues(entries, count, Random(seed))))

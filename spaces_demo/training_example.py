@@ -1,10 +1,10 @@
 """A conversation as one line of training data, with each correction moved back to the turn that needed it."""
 
 import json
-import re
 from hashlib import sha256
 
 from ..conversation.conversation import Conversation
+from ..conversation.mentions import mention_pattern
 from ..corpora.messages import focused, to_messages
 from ..processing.dialogue import Dialogue, Frame, LabelledState, Turn
 from ..processing.record import TRUTH
@@ -70,7 +70,7 @@ def _mistaken_turn(exchanges: list[tuple[str, str]], since: int, right: str | No
     """`exchanges` pairs each user turn with the system's before it. The slot last changed at exchange `since`."""
     # A "yes" may answer any question, so it does not place a value.
     if right and right.lower() not in TRUTH:
-        mention = re.compile(rf"(?<!\w){re.escape(right)}(?!\w)", re.IGNORECASE)
+        mention = mention_pattern(right)
         later = list(enumerate(exchanges))[since:]
         said = [index for index, (_, utterance) in later if mention.search(utterance)]
         offered = [index for index, (prompt, _) in later if missed and mention.search(prompt)]

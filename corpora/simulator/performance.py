@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from random import Random
 
+from ...conversation.mentions import mention_pattern
 from ...processing.dialogue import Dialogue, Frame, LabelledState, Turn
 from ...processing.schema import DONTCARE, NO_INTENT
 from . import wording
 from .bank import BankService
-from .scripts import Script, ScriptTurn, mention_pattern
+from .scripts import Script, ScriptTurn
 from .text import Mention, Text, plain
 from .transcript import spans_in
 from .typist import Typist

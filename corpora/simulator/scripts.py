@@ -1,9 +1,9 @@
 """The service bank's scripts: conversations written out in full, with labels."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ...conversation.mentions import mention_pattern
 from ...processing.dialogue import Speaker
 from ...processing.errors import suggestion
 from ...processing.schema import DONTCARE, NO_INTENT, Service
@@ -22,12 +22,6 @@ class ScriptTurn:
 
 
 Script = tuple[ScriptTurn, ...]
-
-
-def mention_pattern(*values: str) -> re.Pattern[str]:
-    """Matches the longest of `values` as whole words, in any letter case."""
-    choices = "|".join(map(re.escape, sorted(values, key=lambda value: (-len(value), value))))
-    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
 
 
 def parse_scripts(lines: list[Line], service: Service) -> tuple[Script, ...]:
