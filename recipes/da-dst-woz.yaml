@@ -5,6 +5,7 @@ model:
   type: da-dst
   encoder: sentence-transformers/all-MiniLM-L6-v2
   encoder_licence: Apache-2.0
+  dropout: 0.0
 
 data_dir: data
 train:
@@ -12,7 +13,7 @@ train:
 validation: {corpus: woz, path: woz2, protocol: exact}
 
 output_dir: runs/da-dst-woz
-steps: 1200
+steps: 800
 learning_rate: 1e-4
 head_learning_rate: 5e-4
-validate_every: 200
+validate_every: 400

@@ -5,16 +5,20 @@ model:
   type: sm-dst
   encoder: sentence-transformers/all-MiniLM-L6-v2
   encoder_licence: Apache-2.0
-  processor: {max_tokens: 128}
+  dropout: 0.0
+  # Under the default weights, the ends of spans are learnt far more slowly than the operations.
+  config: {description_tokens: 16, operation_weight: 0.55, span_weight: 0.35}
+  processor: {max_tokens: 72}
 
 data_dir: data
 train:
   # The distractors load all five domains in every batch.
   - {corpus: multiwoz, path: multiwoz, batch_turns: 20, distractors: 4}
-validation: {corpus: multiwoz, path: multiwoz, dialogues: 200, services: auto, protocol: exact}
+validation: {corpus: multiwoz, path: multiwoz, dialogues: 100, services: auto, protocol: exact}
 
 output_dir: runs/sm-dst-multiwoz
-steps: 6000
-learning_rate: 1e-4
-head_learning_rate: 1e-3
-validate_every: 750
+minutes: 100
+learning_rate: 3e-4
+head_learning_rate: 1.5e-3
+warmup_steps: 30
+validate_every: 500
