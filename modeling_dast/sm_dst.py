@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers import initialization
 from transformers.utils import ModelOutput
 
 from ..configuration.sm_dst import SMDSTConfig
@@ -48,6 +49,25 @@ class SMDST(TrackerModel):
         self.refer_pair = nn.Linear(3 * length, _REFER_SIZE, bias=False)
         self.refer = nn.Linear(_REFER_SIZE, 1)
         self.post_init()
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        """Likeness starts out as evidence for a slot.
+
+        From small random weights, training settles on values being unlike their descriptions, and a maximum over
+        tokens can never pick those out.
+        """
+        super()._init_weights(module)
+        length = self.config.description_tokens
+        if module is self.span:
+            # Starts and ends lean on different tokens of the description, so that they can come apart.
+            alternate = torch.arange(length) % 2
+            initialization.copy_(self.span.weight, 0.1 + 0.6 * torch.stack([alternate, 1 - alternate]))
+        elif module is self.operation:
+            weight, bias = torch.zeros_like(self.operation.weight), torch.zeros_like(self.operation.bias)
+            weight[NONE, -3 * length : -2 * length], bias[NONE] = -0.25, 10
+            initialization.copy_(self.operation.weight, weight)
+            initialization.copy_(self.operation.bias, bias)
 
     def frozen_modules(self) -> list[nn.Module]:
         return [self.slot_encoder] if self.config.freeze_slot_encoder else []

@@ -1,9 +1,11 @@
 """What the papers of DA-DST and SM-DST ask of each."""
 
+from pathlib import Path
 from random import Random
 
 import pytest
 import torch
+from safetensors.torch import load_file
 from samples import CARRIED_OVER, DIALOGUES, LEARNABLE, OFFER_ACCEPTED, SCHEMA, SERVICES, messages, talk
 from tiny import train, untrained
 from transformers import AutoModel
@@ -12,7 +14,7 @@ import dast
 from dast.modeling_dast.layers import encode
 from dast.processing.dialogue import Action, Frame, Turn
 from dast.processing.packer import Hints
-from dast.processing.published.vocabulary import OPERATIONS, STATUSES
+from dast.processing.published.vocabulary import NONE, OPERATIONS, STATUSES
 from dast.processing.tensors import IGNORE, padded
 from dast.tracking.trackers import engine_for
 
@@ -142,3 +144,12 @@ def test_skipping_unflagged_descriptions_leaves_the_loss_as_it_is(checkpoint):
     assert batch["informed"].any() and not batch["informed"].any(0).all()
     every = model.encode_slots(batch["slots"])
     torch.testing.assert_close(model(**batch).loss, model(**batch, descriptions=every).loss)
+
+
+def test_an_untrained_sm_dst_takes_likeness_as_evidence_and_a_loaded_one_keeps_its_weights(encoder, checkpoint):
+    model = untrained("sm-dst", encoder()).model
+    assert (model.span.weight > 0).all() and not model.span.weight[0].equal(model.span.weight[1])
+    assert model.operation.weight[NONE].sum() < 0
+    saved = load_file(Path(checkpoint("sm-dst"), "model.safetensors"))
+    loaded = dast.load(checkpoint("sm-dst")).model
+    assert loaded.span.weight.equal(saved["span.weight"]) and loaded.operation.bias.equal(saved["operation.bias"])
