@@ -7,8 +7,8 @@ train:
 validation: {corpus: woz, path: woz2, protocol: exact}
 
 output_dir: runs/stream-dst-woz
-steps: 300
+steps: 750
 learning_rate: 1e-4
 head_learning_rate: 4e-4
 warmup_steps: 20
-validate_every: 150
+validate_every: 250
