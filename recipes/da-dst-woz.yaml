@@ -13,7 +13,7 @@ train:
 validation: {corpus: woz, path: woz2, protocol: exact}
 
 output_dir: runs/da-dst-woz
-steps: 800
+steps: 1500
 learning_rate: 1e-4
 head_learning_rate: 5e-4
-validate_every: 400
+validate_every: 750
