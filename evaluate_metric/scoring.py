@@ -163,9 +163,12 @@ def _measures(units: Sequence[Unit], left_out: Collection[str]) -> dict[str, flo
 
 def _over_whole_schema(units: Sequence[Unit], schema: Schema) -> dict[str, float]:
     """Slot accuracy as papers on MultiWOZ give it: the empty slots of services that a dialogue never uses count too."""
-    declared = {(service, slot): 1.0 for service, slots in schema.items() for slot in slots}
-    scores = [declared | {(v.service, slot): s for v in unit for slot, s in v.slots.items()} for unit in units]
-    means = [fmean(slots.values()) for slots in scores if slots]
+    declared, means = sum(map(len, schema.values())), []
+    for unit in units:
+        count = declared + sum(slot not in schema.get(v.service, ()) for v in unit for slot in v.slots)
+        wrong = sum(1 - value for verdict in unit for value in verdict.slots.values())
+        if count:
+            means.append((count - wrong) / count)
     return {"schema_slot_accuracy": fmean(means)} if means else {}
 
 
