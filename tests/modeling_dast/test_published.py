@@ -35,15 +35,16 @@ def test_training_leaves_the_schema_encoder_unchanged(checkpoint, encoder):
 
 
 def test_schema_is_embedded_once_and_again_when_the_weights_change(checkpoint):
-    tracker, calls = dast.load(checkpoint("da-dst")), []
-    tracker.model.schema_encoder.register_forward_hook(lambda *_: calls.append(1))
-    tracker.start(SERVICES).user("hello")
-    once = len(calls)
-    talk(tracker.start(SERVICES), OFFER_ACCEPTED.turns)
-    assert len(calls) == once > 0
+    tracker, rows = dast.load(checkpoint("da-dst")), []
+    # By rows, because a service's texts take one pass for each group of like length.
+    tracker.model.schema_encoder.register_forward_hook(lambda _, __, output: rows.append(len(output.last_hidden_state)))
+    texts = sum(len(service["input_ids"]) for service in labelled(tracker, DIALOGUES)[0]["services"])
+    for _ in range(2):
+        talk(tracker.start(SERVICES), OFFER_ACCEPTED.turns)
+    assert sum(rows) == texts
     tracker.model.load_state_dict(tracker.model.state_dict())
     tracker.start(SERVICES).user("hello")
-    assert len(calls) == 2 * once
+    assert sum(rows) == 2 * texts
 
 
 def test_rows_of_unlike_lengths_are_encoded_as_they_would_be_alone(encoder):
