@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from copy import deepcopy
 from itertools import islice
 from pathlib import Path
@@ -22,6 +23,7 @@ from ..processing.errors import InputError, suggestion
 from ..processing.packer import Alignment
 from ..processing.tensors import to_device
 from .batches import Batches
+from .cpu_bfloat16 import CpuBfloat16
 from .provenance import provenance
 from .recipe import Recipe
 from .run_state import RunState
@@ -127,9 +129,11 @@ class Trainer:
         for group in self._optimizer.param_groups:
             group["lr"] = scale * group["peak_lr"]
         totals = []
+        cpu_bfloat16 = accelerator.device.type == "cpu" and accelerator.mixed_precision == "bf16"
         for batch, alignment in islice(batches, recipe.gradient_accumulation):
             with accelerator.accumulate(self._model):
-                loss = self._model(**to_device(batch, accelerator.device)).loss
+                with CpuBfloat16() if cpu_bfloat16 else nullcontext():
+                    loss = self._model(**to_device(batch, accelerator.device)).loss
                 accelerator.backward(loss)
                 if accelerator.sync_gradients:
                     accelerator.clip_grad_norm_(self._model.parameters(), recipe.max_grad_norm)
