@@ -27,6 +27,8 @@ class Batches(Dataset[tuple[dict[str, Any], Alignment]]):
         pairs = {name: (schema[name], _wording(source, name, rng)) for name in (*index.services, *distractors)}
         dialogues = [reword(source.corpus.dialogues[at], pairs) for at in index.dialogues]
         services = tuple(_simplified(service, source.settings.simplify, rng) for _, service in pairs.values())
+        if share := source.settings.drop_slots:
+            services = tuple(_with_fewer_slots(service, share, rng) for service in services)
         return self._packer.pack_labelled(Schema(services), dialogues, distractors, rng)
 
 
@@ -55,3 +57,19 @@ def _simplified(service: Service, share: float, rng: Random) -> Service:
     if rng.random() < share:
         return replace(service, intents=tuple(replace(intent, is_transactional=False) for intent in service.intents))
     return service
+
+
+def _with_fewer_slots(service: Service, share: float, rng: Random) -> Service:
+    """The dialogue then holds values that belong in no slot, as users' conversations do."""
+    kept = {slot.name for slot in service.slots if rng.random() >= share}
+    if kept.isdisjoint(service.fillable_slots):
+        return service
+    intents = tuple(
+        replace(
+            intent,
+            required_slots=tuple(name for name in intent.required_slots if name in kept),
+            optional_slots=tuple(name for name in intent.optional_slots if name in kept),
+        )
+        for intent in service.intents
+    )
+    return replace(service, slots=tuple(slot for slot in service.slots if slot.name in kept), intents=intents)

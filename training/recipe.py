@@ -57,12 +57,13 @@ class TrainingData(DataSettings):
     balance: float = 1.0
     reword: float = 0.0
     simplify: float = 0.0
+    drop_slots: float = 0.0
     distractors: int = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         _positive(self, "weight", "batch_turns")
-        _share(self, "balance", "reword", "simplify")
+        _share(self, "balance", "reword", "simplify", "drop_slots")
         _not_negative(self, "distractors")
 
 

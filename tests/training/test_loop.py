@@ -13,6 +13,7 @@ from tiny import train, untrained
 
 import dast
 from dast.corpora.rewording import reword
+from dast.training.batches import Batches
 from dast.training.recipe import TrainingData
 from dast.training.sampling import Source, plan_batches
 
@@ -105,3 +106,14 @@ def test_the_loop_needs_no_data_or_demo_library():
     script = "import sys; sys.modules |= dict.fromkeys(['datasets', 'evaluate', 'gradio']); import dast.training.loop"
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
+
+
+def test_dropped_slots_vary_by_batch_and_leave_a_batch_that_trains(encoder, kind):
+    tracker, counts = untrained(kind, encoder()), set()
+    sources = [Source(corpus(DIALOGUES), TrainingData(corpus="sgd", path="unused", drop_slots=0.5))]
+    batches = Batches(sources, tracker.processor.packer)
+    for planned in islice(plan_batches(sources, 0), 12):
+        batch, alignment = batches[planned._replace(services=SCHEMA.names, dialogues=range(len(DIALOGUES)))]
+        counts.add(alignment.changes)
+        assert tracker.model(**batch).loss.isfinite()
+    assert len(counts) > 2
