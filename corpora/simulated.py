@@ -14,7 +14,9 @@ from .simulator.performance import perform
 
 _CREDIT = "dast's simulated dialogues over its model-written service bank, model-labelled, Apache-2.0"
 _TWO_SERVICE_SHARE = 0.2
-_SCRIPT_SHARE = 0.6
+_SCRIPT_SHARE = 0.85
+# Only simulated dialogues carry values from one service to the next.
+_TWO_SCRIPT_SHARE = 0.45
 # A batch shares its services, so dialogues are made in runs.
 _RUN_LENGTH = 4
 
@@ -40,5 +42,6 @@ def _dialogues(bank: Sequence[BankService], count: int, rng: Random) -> Iterator
     for number in range(count):
         if number % _RUN_LENGTH == 0:
             services = rng.sample(bank, 2 if rng.random() < _TWO_SERVICE_SHARE and len(bank) > 1 else 1)
-        make = perform if all(entry.scripts for entry in services) and rng.random() < _SCRIPT_SHARE else simulate
+        share = _SCRIPT_SHARE if len(services) == 1 else _TWO_SCRIPT_SHARE
+        make = perform if all(entry.scripts for entry in services) and rng.random() < share else simulate
         yield make(rng.sample(services, len(services)), rng, f"simulated_{number}")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from ...processing.dialogue import Dialogue
-from . import exchanges, statements, wording
+from . import carrying, exchanges, statements, wording
 from .bank import BankService
 from .cues import words_of
 from .task import Task
@@ -81,9 +81,11 @@ def _work_on(transcript: Transcript, task: Task, exchange_count: int) -> None:
 
 def _serve_both(transcript: Transcript, first: Task, second: Task) -> Task:
     """Moves from the first task to the second and maybe back, and returns the one left in hand."""
-    _work_on(transcript, first, first.rng.randint(1, 2))
+    _work_on(transcript, first, first.rng.randint(1, 3))
     is_suspended = first.chance(0.4)
     _switch(transcript, first, second, is_suspended)
+    if second.chance(0.4) and (exchange := carrying.answer(first, second)):
+        _play(transcript, second, lambda _: exchange)
     _work_on(transcript, second, second.rng.randint(1, 2))
     if not first.is_active or not first.chance(0.6 if is_suspended else 0.12):
         return second
@@ -95,6 +97,8 @@ def _serve_both(transcript: Transcript, first: Task, second: Task) -> Task:
 
 def _switch(transcript: Transcript, first: Task, second: Task, is_suspended: bool) -> None:
     lead, wish = _lead_in(first), _request_service(second)
+    if first.chance(0.6):
+        wish = statements.run_on(second, [wish, carrying.volunteer(first, second)], (" ", ", "))
     if is_suspended:
         slots = first.open_slots()
         prompt = exchanges.question(first, slots[0]) if slots else first.word(wording.PROGRESS)

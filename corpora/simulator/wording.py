@@ -74,6 +74,28 @@ PADDING = _phrases("""
     | it's been one of those days. Anyway, {} | {}, at least that's the plan
 """)
 
+# The user takes a value over from another service.
+SAME_DAY = _phrases("""
+    on the same day | same day | for the same date | that day as well | on that date too | for that very day
+    | keep the date the same | on the day I just gave you | both on one day | same date as the other thing
+""")
+SAME_TIME = _phrases("""
+    at the same time | same time | at that time too | for the same hour | keep the time as it was
+    | at the time I just gave you | same time as the other thing
+""")
+SAME_ADDRESS = _phrases("""
+    at the same address | same place | there as well | to that address too | use the address you already have
+    | at the place I just mentioned | the address is the same
+""")
+SAME_PERSON = _phrases("""
+    in the same name | same name | for the same person | under that name again | use the name I just gave you
+    | the name's the same
+""")
+SAME_AGAIN = _phrases("""
+    same as before | the same | same again | as above | the one I already gave you | same as for the other thing
+    | no change there | ditto | like last time, see above
+""")
+
 # The user has no preference.
 INDIFFERENT = _phrases("""
     I don't mind | don't care | I don't care | doesn't matter | it doesn't matter to me | no preference

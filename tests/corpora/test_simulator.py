@@ -11,6 +11,7 @@ import pytest
 from dast.corpora.simulator import cues, statements
 from dast.corpora.simulator.bank import read_service_bank
 from dast.corpora.simulator.dialogues import simulate
+from dast.corpora.simulator.kinds import Kind, kind_of
 from dast.corpora.simulator.task import Task
 from dast.corpora.simulator.text import fill, plain
 from dast.corpora.simulator.typist import Typist
@@ -30,6 +31,8 @@ class Step:
     before: LabelledState
     after: LabelledState
     prompt: Turn | None
+    elsewhere: set[str]
+    """The values that other services hold."""
 
     def slots(self, act: str) -> set[str]:
         return {action.slot for action in self.frame.actions if action.act == act}
@@ -44,7 +47,9 @@ def steps_of(dialogue: Dialogue) -> Iterator[Step]:
     for prompt, turn in zip((None, *dialogue.turns), dialogue.turns, strict=False):
         for frame in turn.frames:
             if frame.state:
-                yield Step(turn, frame, states.get(frame.service, LabelledState()), frame.state, prompt)
+                others = [state for name, state in states.items() if name != frame.service]
+                elsewhere = {values[0] for state in others for values in state.slot_values.values()}
+                yield Step(turn, frame, states.get(frame.service, LabelledState()), frame.state, prompt, elsewhere)
                 states[frame.service] = frame.state
 
 
@@ -94,9 +99,21 @@ def test_states_hold_only_what_the_schema_allows(steps: list[Step]) -> None:
                 assert len(values) == 1 and values[0] in (*options, DONTCARE)
 
 
-def test_a_new_value_is_stated_by_the_user_or_accepted_from_the_last_system_turn(steps: list[Step]) -> None:
+def carried_over(step: Step) -> set[str]:
+    """The slots that change to a value that another service holds, and that the last exchange does not give."""
+    said = spanned(step.turn, step.frame.service) | spanned(step.prompt, step.frame.service)
+    unsaid = step.changed - step.slots("INFORM") - {name for name, _ in said}
+    return {name for name in unsaid if step.after.slot_values[name][0] in step.elsewhere}
+
+
+def test_some_values_are_carried_over_from_the_other_service(steps: list[Step]) -> None:
+    kinds = {kind_of(BANK[step.frame.service].slots[name]) for step in steps for name in carried_over(step)}
+    assert {Kind.DATE, Kind.TIME} <= kinds
+
+
+def test_any_other_new_value_is_stated_by_the_user_or_accepted_from_the_last_system_turn(steps: list[Step]) -> None:
     for step in steps:
-        for name in step.changed:
+        for name in step.changed - carried_over(step):
             is_stated = name in step.slots("INFORM")
             assert is_stated or step.slots("AFFIRM") or step.slots("SELECT"), step
             value = step.after.slot_values[name][0]
