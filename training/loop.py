@@ -64,6 +64,7 @@ class Trainer:
         self.progress = self._state.read_progress()
         # What is validated and saved: a plain copy, free of Accelerate's wrappers and of mixed precision.
         self._served = deepcopy(tracker.model).to(accelerator.device)
+        self._start = deepcopy(dict(self._served.named_parameters())) if recipe.start_share else {}
         model = tracker.model.to(accelerator.device).train()
         self._model, self._optimizer = accelerator.prepare(model, _build_optimizer(model, recipe))
         set_seed(recipe.seed, device_specific=True)
@@ -148,6 +149,7 @@ class Trainer:
     def _validate(self) -> None:
         recipe, accelerator, progress = self._recipe, self._accelerator, self.progress
         weights = accelerator.unwrap_model(self._model).state_dict()
+        weights |= {name: weights[name].lerp(start.detach(), recipe.start_share) for name, start in self._start.items()}
         # Score the weights as they will be stored.
         self._served.load_state_dict({name: w.half() if recipe.save_float16 else w for name, w in weights.items()})
         scores = validate(self._served, self._processor, self._validation, recipe.validation, accelerator)

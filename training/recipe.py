@@ -100,12 +100,13 @@ class Recipe:
     log_every: int = 20
     log_with: list[str] = field(default_factory=list)
     save_float16: bool = False
+    start_share: float = 0.0
 
     def __post_init__(self) -> None:
         _positive(self, "steps", "minutes", "max_grad_norm", "gradient_accumulation")
         _positive(self, "validate_every", "save_every", "log_every")
         _not_negative(self, "seed", "learning_rate", "head_learning_rate", "weight_decay", "warmup_steps", "workers")
-        _share(self, "decay_share")
+        _share(self, "decay_share", "start_share")
         if self.steps is None and self.minutes is None:
             raise InputError('give a budget: "steps", "minutes" or both.')
         if not self.train:

@@ -61,6 +61,17 @@ def test_the_best_checkpoint_is_kept_when_later_ones_are_worse(checkpoint, tmp_p
     assert dast.load(tmp_path / "best").model.config.provenance["settings"]["steps"] == progress.best["step"]
 
 
+def test_a_share_of_the_starting_weights_is_mixed_into_the_saved_ones(checkpoint, tmp_path):
+    for name, share in (("trained", 0), ("mixed", 0.25)):
+        train(dast.load(checkpoint()), DIALOGUES, tmp_path / name, steps=2, warmup_steps=0, start_share=share)
+    start, trained, mixed = (
+        torch.nn.utils.parameters_to_vector(dast.load(folder).model.parameters())
+        for folder in (checkpoint(), tmp_path / "trained/best", tmp_path / "mixed/best")
+    )
+    assert (trained - start).abs().max() > 1e-4
+    assert torch.allclose(mixed, 0.25 * start + 0.75 * trained, atol=1e-6)
+
+
 def test_a_run_resumes_only_with_its_own_settings_and_format(encoder, tmp_path):
     train(untrained("stream-dst", encoder()), DIALOGUES, tmp_path, steps=1)
     with pytest.raises(dast.InputError, match=r"other settings \(seed\)"):
