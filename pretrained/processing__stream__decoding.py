@@ -12,14 +12,11 @@ from .processing__layout import ServiceLayout
 from .processing__schema import DONTCARE
 from .processing__state import ServiceState, State, Value
 from .processing__tokens import implied, quoted
-from .processing__stream__calibration import Calibration
+from .processing__stream__choice import Chooser, Outcome
 from .processing__stream__steps import Step
 from .processing__stream__vocabulary import CLEAR, KEEP, SET_DONTCARE
 
 _NEGLIGIBLE = 1e-3
-
-# What a slot may end up with, or None for nothing, and its probability.
-Outcome = tuple[Value | None, float]
 
 
 def decode_steps(
@@ -29,7 +26,7 @@ def decode_steps(
     steps: Sequence[Step],
     first_step: int,
     state: State,
-    calibration: Calibration,
+    chooser: Chooser,
 ) -> Iterator[State]:
     """The state after each user turn in `steps[first_step:]`, starting from `state`.
 
@@ -48,11 +45,9 @@ def decode_steps(
         for layout, frame in frames[number]:
             name = layout.service.name
             outcomes = _outcomes(services[name], layout, frame, turns, steps, steps[number].user_turn)
-            before = services[name].values
-            values = {
-                slot.name: _likeliest(outcomes[row], before.get(slot.name), calibration)
-                for row, slot in enumerate(layout.slots)
-            }
+            fillable = layout.service.fillable_slots
+            by_slot = {slot: outcomes[row] for row, slot in enumerate(layout.slots) if slot.name in fillable}
+            values = chooser.choose(by_slot, services[name].values)
             requested = {layout.slots[row].name for row in (frame["requested"] > 0.5).nonzero()[0]}
             if name in in_play:  # An earlier chunk of this turn may have asked for more.
                 requested.update(services[name].requested_slots)
@@ -104,16 +99,3 @@ def _option_mention(option: str, turns: Sequence[Turn], step: Step, position: in
     around = (quoted(turns, first, last, 1.0) for first in firsts[-words:] for last in lasts[:words])
     spelt = (mention for mention in around if mention.text.casefold() == option.casefold())
     return next(spelt, quoted(turns, firsts[-1], lasts[0], 1.0))
-
-
-def _likeliest(outcomes: list[Outcome], current: Value | None, calibration: Calibration) -> Value | None:
-    """Outcomes that give the same value add up to its confidence. The likeliest of them is its evidence."""
-    by_text: dict[str | None, list[Outcome]] = defaultdict(list)
-    for value, probability in outcomes:
-        by_text[value.text.casefold() if value else None].append((value, probability))
-    totals = {text: sum(probability for _, probability in group) for text, group in by_text.items()}
-    text = max(totals, key=totals.__getitem__)
-    if current and text == current.text.casefold():
-        return current
-    value, _ = max(by_text[text], key=lambda outcome: outcome[1])
-    return value and replace(value, confidence=calibration.confidence(totals[text]))

@@ -14,6 +14,7 @@ from ..state import State
 from ..tokens import NO_TURN
 from ..wordpieces import WordPieces
 from .calibration import Calibration
+from .choice import Chooser
 from .decoding import decode_steps
 from .labels import Example, pack_labels
 from .services import ServicePacker
@@ -32,6 +33,8 @@ class StreamPacker(Packer):
         chunk_tokens: The most word pieces of one speaker in one step. Longer utterances take several steps.
         max_description_tokens: The most word pieces read of a name with its description, or of an option.
         calibration: The slope and the intercept that turn a value's log-odds into those of its confidence.
+        empty_weight: Scales the probability that an empty slot stays empty. On a new schema a model is too shy.
+        overlap_weight: Scales the probability of words that a surer slot has taken in the same step.
     """
 
     def __init__(
@@ -40,8 +43,10 @@ class StreamPacker(Packer):
         chunk_tokens: int = 96,
         max_description_tokens: int = 64,
         calibration: Sequence[float] = (1.0, 0.0),
+        empty_weight: float = 1.0,
+        overlap_weight: float = 1.0,
     ) -> None:
-        self._calibration = Calibration(*calibration)
+        self._chooser = Chooser(Calibration(*calibration), empty_weight, overlap_weight)
         self.cutter = StepCutter(pieces, chunk_tokens)
         self._services = ServicePacker(pieces, max_description_tokens)
 
@@ -71,7 +76,7 @@ class StreamPacker(Packer):
         first_step: int,
         state: State,
     ) -> list[State]:
-        return list(decode_steps(outputs, layouts, turns, steps, first_step, state, self._calibration))
+        return list(decode_steps(outputs, layouts, turns, steps, first_step, state, self._chooser))
 
     def pack_labelled(
         self, schema: Schema, dialogues: Sequence[Dialogue], distractors: Collection[str], rng: Random
