@@ -22,6 +22,8 @@ def provenance(
     """`inherited` is that of the starting model, whose encoder and data keep their credit."""
     data = [f"{corpus.credit}: {len(corpus.dialogues):,} dialogues" for corpus, _ in sources]
     run = {"steps": progress.step, "minutes": round(progress.seconds / 60), "processes": processes}
+    if before := inherited.get("settings"):
+        run["steps_in_earlier_runs"] = before["steps"] + before.get("steps_in_earlier_runs", 0)
     scored = recipe.validation
     return inherited | {
         "data": list(dict.fromkeys([*inherited.get("data", []), *data])),

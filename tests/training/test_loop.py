@@ -61,6 +61,15 @@ def test_the_best_checkpoint_is_kept_when_later_ones_are_worse(checkpoint, tmp_p
     assert dast.load(tmp_path / "best").model.config.provenance["settings"]["steps"] == progress.best["step"]
 
 
+def test_the_card_counts_the_steps_of_earlier_runs(encoder, tmp_path):
+    tracker = untrained("stream-dst", encoder())
+    for steps in (1, 2, 4):
+        train(tracker, DIALOGUES, tmp_path / str(steps), steps=steps)
+        tracker = dast.load(tmp_path / str(steps) / "best")
+    assert "earlier runs" not in (tmp_path / "1/best/README.md").read_text()
+    assert "| steps in earlier runs | 3 |" in (tmp_path / "4/best/README.md").read_text()
+
+
 def test_a_share_of_the_starting_weights_is_mixed_into_the_saved_ones(checkpoint, tmp_path):
     for name, share in (("trained", 0), ("mixed", 0.25)):
         train(dast.load(checkpoint()), DIALOGUES, tmp_path / name, steps=2, warmup_steps=0, start_share=share)
