@@ -1,6 +1,7 @@
 """Reads MultiWOZ laid out as 2.2: a schema.json, a folder for each split and perhaps dialog_acts.json."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from ..conversation.schema_files import read_schema
 from ..processing.dialogue import Dialogue
 from ..processing.errors import InputError, suggestion
 from ..processing.record import Record
-from ..processing.schema import NO_INTENT, Intent, Schema, Service
+from ..processing.schema import NO_INTENT, Intent, Schema, Service, Slot
 from .corpus import Corpus, checked, require_split
 from .multiwoz_acts import Acts, parse_acts
 from .multiwoz_databases import read_known_values
@@ -30,7 +31,9 @@ def read_multiwoz(root: Path, split: str) -> Corpus:
     dialogues = [focused(dialogue, _acts_of(dialogue, acts)) for dialogue in dialogues]
     dialogues = [dialogue for dialogue in dialogues if dialogue.services]
     intents = {f.state.active_intent for d in dialogues for turn in d.turns for f in turn.frames if f.state}
-    schema = Schema(tuple(_tracked(published[name], intents - {NO_INTENT}) for name in SCHEMA.names))
+    labels = _labels(dialogues if split == "train" else _training_dialogues(root))
+    services = (_tracked(published[name], intents - {NO_INTENT}) for name in SCHEMA.names)
+    schema = Schema(tuple(_spelt_as(labels, service) for service in services))
     credit = f"{CREDIT}, copy `{root.resolve().name}`"
     return Corpus(credit, schema, checked(dialogues, schema, str(root / split)), known_values=known_values)
 
@@ -66,6 +69,26 @@ def _acts_of(dialogue: Dialogue, acts: Record | None) -> list[Acts]:
         parse_acts(Record(turns.get(str(at), dict, {}), f'{turns.place}: turn "{at}"'))
         for at in range(len(dialogue.turns))
     ]
+
+
+def _training_dialogues(root: Path) -> Sequence[Dialogue]:
+    return read_dialogues(root / "train") if any(root.glob("train/dialogues*.json")) else ()
+
+
+def _labels(dialogues: Sequence[Dialogue]) -> Counter[tuple[str, str]]:
+    states = (frame.state for dialogue in dialogues for turn in dialogue.turns for frame in turn.frames if frame.state)
+    return Counter((slot, text) for state in states for slot, texts in state.slot_values.items() for text in texts)
+
+
+def _spelt_as(labels: Counter[tuple[str, str]], service: Service) -> Service:
+    """Some copies label "swimming pool" where their schema offers "swimmingpool", which could never be right."""
+    commonest = {(slot, text.replace(" ", "")): text for (slot, text), _ in reversed(labels.most_common())}
+
+    def respelt(slot: Slot) -> Slot:
+        options = (commonest.get((slot.name, option.replace(" ", "")), option) for option in slot.options)
+        return replace(slot, options=tuple(dict.fromkeys(options)))
+
+    return replace(service, slots=tuple(map(respelt, service.slots)))
 
 
 def _tracked(service: Service, labelled_intents: Collection[str]) -> Service:

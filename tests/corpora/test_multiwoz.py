@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,18 @@ def test_only_five_domains_and_thirty_slots_remain(tmp_path: Path) -> None:
 def test_the_schemas_intents_follow_the_labels(tmp_path: Path, intents: list[str]) -> None:
     corpus = read_multiwoz(multiwoz(tmp_path, dialogue("a", [frame("taxi", *intents, leaveat="9")])), "dev")
     assert [intent.name for intent in corpus.schema["taxi"].intents] == intents
+
+
+@pytest.mark.parametrize(("split", "option"), [("train", "swimming pool"), ("dev", "swimmingpool")])
+def test_options_are_spaced_as_in_the_training_labels_alone(tmp_path: Path, split: str, option: str) -> None:
+    multiwoz(tmp_path, dialogue("a", [frame("attraction", type="park")]))
+    services = json.loads((tmp_path / "schema.json").read_text())
+    [slot] = [slot for service in services for slot in service["slots"] if slot["name"] == "attraction-type"]
+    slot |= {"is_categorical": True, "possible_values": ["park", "swimmingpool"]}
+    write(tmp_path / "schema.json", services)
+    write(tmp_path / split / "dialogues_002.json", [dialogue("b", [frame("attraction", type="swimming pool")])])
+    options = {slot.name: slot.options for slot in read_multiwoz(tmp_path, "dev").schema["attraction"].slots}
+    assert options["attraction-type"] == ("park", option)
 
 
 def test_a_copied_value_stays_in_the_state_without_a_span(tmp_path: Path) -> None:
