@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub.errors import StrictDataclassError
 from transformers import AutoTokenizer
@@ -16,9 +17,18 @@ from .recipe import ModelSettings
 
 
 def starting_tracker(settings: ModelSettings, source: str) -> Tracker:
-    """A checkpoint, where one is named, comes with all its own settings."""
+    """A checkpoint, where one is named, comes with its own settings, and only `processor_changes` alters them."""
     if settings.checkpoint:
-        return load(None if settings.checkpoint == "bundled" else settings.checkpoint)
+        tracker = load(None if settings.checkpoint == "bundled" else settings.checkpoint)
+    else:
+        tracker = _untrained(settings, source)
+    try:
+        return _with_settings(tracker, settings.processor_changes)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{source}: model: processor_changes: {error}") from error
+
+
+def _untrained(settings: ModelSettings, source: str) -> Tracker:
     if settings.type not in TRACKERS:
         raise InputError(f'{source}: model: "type" should be one of {", ".join(TRACKERS)}, but is "{settings.type}".')
     model_class, encoder = TRACKERS[settings.type].model, str(settings.encoder)
@@ -42,9 +52,13 @@ def starting_tracker(settings: ModelSettings, source: str) -> Tracker:
 
 def fitted_to(tracker: Tracker, corpora: Sequence[Corpus]) -> Tracker:
     """The tracker, with the settings that its processor takes from the training data."""
-    processor = tracker.processor
     dialogues = (dialogue for corpus in corpora for dialogue in corpus.dialogues)
-    learnt = processor.packer.settings_from(dialogues, [corpus.known_values for corpus in corpora])
+    learnt = tracker.processor.packer.settings_from(dialogues, [corpus.known_values for corpus in corpora])
+    return _with_settings(tracker, learnt)
+
+
+def _with_settings(tracker: Tracker, changes: dict[str, Any]) -> Tracker:
+    processor = tracker.processor
     return Tracker(
-        tracker.model, DastProcessor(processor.tokenizer, processor.tracker_type, processor.settings | learnt)
+        tracker.model, DastProcessor(processor.tokenizer, processor.tracker_type, processor.settings | changes)
     )

@@ -88,6 +88,16 @@ def test_a_bad_model_setting_is_refused_by_name(encoder, kind, config, processor
         untrained(kind, encoder(), config, processor)
 
 
+def test_a_recipe_changes_a_checkpoints_processor_settings(checkpoint):
+    def start(**changes):
+        return starting_tracker(ModelSettings(checkpoint=str(checkpoint()), processor_changes=changes), "r.yaml")
+
+    assert start(empty_weight=0.5).processor.settings == start().processor.settings | {"empty_weight": 0.5}
+    for bad in ({"empty_wait": 0.5}, {"empty_weight": 2}):
+        with pytest.raises(dast.InputError, match=f"r.yaml: model: processor_changes: .*{next(iter(bad))}"):
+            start(**bad)
+
+
 @pytest.mark.filterwarnings("ignore:.*word pieces are read")  # The tiny vocabulary spells most words out.
 def test_a_checkpoint_trains_on_from_messages_and_keeps_its_credits(recipe, checkpoint, kind, tmp_path):
     (tmp_path / "schema.json").write_text(json.dumps(SERVICES))
