@@ -1,6 +1,6 @@
 """Assembles StreamDST's batches."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -8,7 +8,8 @@ import torch
 
 from .processing__dialogue import Dialogue, Turn
 from .processing__layout import ServiceLayout, layouts_of
-from .processing__packer import Alignment, Packer
+from .processing__packer import Alignment, KnownValues, Packer
+from .processing__published__informed import collect_known_values
 from .processing__schema import Schema
 from .processing__state import State
 from .processing__tokens import NO_TURN
@@ -18,6 +19,7 @@ from .processing__stream__choice import Chooser
 from .processing__stream__decoding import decode_steps
 from .processing__stream__labels import Example, pack_labels
 from .processing__stream__services import ServicePacker
+from .processing__stream__spelling import Speller
 from .processing__stream__steps import Step, StepCutter, pack_steps, pack_user_steps
 
 # Half the training dialogues are read as if the services were given. In the others a service is also put
@@ -35,6 +37,7 @@ class StreamPacker(Packer):
         calibration: The slope and the intercept that turn a value's log-odds into those of its confidence.
         empty_weight: Scales the probability that an empty slot stays empty. On a new schema a model is too shy.
         overlap_weight: Scales the probability of words that a surer slot has taken in the same step.
+        known_values: Spellings, by service and slot, that a near miss takes. If given, training adds its labels.
     """
 
     def __init__(
@@ -45,10 +48,16 @@ class StreamPacker(Packer):
         calibration: Sequence[float] = (1.0, 0.0),
         empty_weight: float = 1.0,
         overlap_weight: float = 1.0,
+        known_values: KnownValues | None = None,
     ) -> None:
+        self._learns_values = known_values is not None
+        self._speller = Speller(known_values or {})
         self._chooser = Chooser(Calibration(*calibration), empty_weight, overlap_weight)
         self.cutter = StepCutter(pieces, chunk_tokens)
         self._services = ServicePacker(pieces, max_description_tokens)
+
+    def settings_from(self, dialogues: Iterable[Dialogue], databases: Iterable[KnownValues]) -> dict[str, Any]:
+        return {"known_values": collect_known_values(dialogues, [self._speller.known])} if self._learns_values else {}
 
     def pack_schema(self, layouts: list[ServiceLayout]) -> dict[str, Any]:
         return {
@@ -76,7 +85,7 @@ class StreamPacker(Packer):
         first_step: int,
         state: State,
     ) -> list[State]:
-        return list(decode_steps(outputs, layouts, turns, steps, first_step, state, self._chooser))
+        return list(decode_steps(outputs, layouts, turns, steps, first_step, state, self._speller, self._chooser))
 
     def pack_labelled(
         self, schema: Schema, dialogues: Sequence[Dialogue], distractors: Collection[str], rng: Random

@@ -13,6 +13,7 @@ from ..schema import DONTCARE
 from ..state import ServiceState, State, Value
 from ..tokens import implied, quoted
 from .choice import Chooser, Outcome
+from .spelling import Speller
 from .steps import Step
 from .vocabulary import CLEAR, KEEP, SET_DONTCARE
 
@@ -26,6 +27,7 @@ def decode_steps(
     steps: Sequence[Step],
     first_step: int,
     state: State,
+    speller: Speller,
     chooser: Chooser,
 ) -> Iterator[State]:
     """The state after each user turn in `steps[first_step:]`, starting from `state`.
@@ -47,7 +49,8 @@ def decode_steps(
             outcomes = _outcomes(services[name], layout, frame, turns, steps, steps[number].user_turn)
             fillable = layout.service.fillable_slots
             by_slot = {slot: outcomes[row] for row, slot in enumerate(layout.slots) if slot.name in fillable}
-            values = chooser.choose(by_slot, services[name].values)
+            before = services[name].values
+            values = speller.respelt(layout.service, chooser.choose(by_slot, before), before)
             requested = {layout.slots[row].name for row in (frame["requested"] > 0.5).nonzero()[0]}
             if name in in_play:  # An earlier chunk of this turn may have asked for more.
                 requested.update(services[name].requested_slots)
