@@ -2,7 +2,10 @@
 #   Zero-shot:  --train.0.hold_out hotel --validation.hold_out hotel
 #   Few-shot:   the same, and --train.0.hold_out_share 0.01
 # docs/results.md has the commands for a run in stages.
-model: {checkpoint: bundled}
+model:
+  checkpoint: bundled
+  # The bundled model's decoding weights are for schemas that it has never seen.
+  processor_changes: {empty_weight: 1, overlap_weight: 1}
 
 data_dir: data
 train:

@@ -1,5 +1,8 @@
 # Fine-tunes the bundled model on WoZ 2.0, with categorical slots.
-model: {checkpoint: bundled}
+model:
+  checkpoint: bundled
+  # The bundled model's decoding weights are for schemas that it has never seen.
+  processor_changes: {empty_weight: 1, overlap_weight: 1}
 
 data_dir: data
 train:
