@@ -10,6 +10,7 @@ from .corpus import Corpus
 from .simulator.bank import BankService, read_service_bank
 from .simulator.dialogues import simulate
 from .simulator.improvised import improvise
+from .simulator.interruptions import interrupted
 from .simulator.performance import perform
 
 _CREDIT = "dast's simulated dialogues over its model-written service bank, model-labelled, Apache-2.0"
@@ -17,6 +18,7 @@ _TWO_SERVICE_SHARE = 0.2
 _SCRIPT_SHARE = 0.85
 # Only simulated dialogues carry values from one service to the next.
 _TWO_SCRIPT_SHARE = 0.45
+_INTERRUPTED_SHARE = 0.15
 # A batch shares its services, so dialogues are made in runs.
 _RUN_LENGTH = 4
 
@@ -24,8 +26,12 @@ _bundled_bank = cache(read_service_bank)
 
 
 def simulated_corpus(count: int, seed: str) -> Corpus:
-    bank = _bundled_bank()
-    return Corpus(_CREDIT, Schema(tuple(entry.service for entry in bank)), list(_dialogues(bank, count, Random(seed))))
+    bank, rng = _bundled_bank(), Random(seed)
+    dialogues = [
+        interrupted(dialogue, bank, rng) if rng.random() < _INTERRUPTED_SHARE else dialogue
+        for dialogue in _dialogues(bank, count, rng)
+    ]
+    return Corpus(_CREDIT, Schema(tuple(entry.service for entry in bank)), dialogues)
 
 
 def improvised_corpus(
