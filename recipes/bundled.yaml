@@ -1,4 +1,4 @@
-# The model in pretrained/. The budget is for two CPU processes: see docs/training.md.
+# The first stage of the model in pretrained/. The budget is for two CPU processes: see docs/training.md.
 model:
   type: stream-dst
   encoder: sentence-transformers/all-MiniLM-L6-v2

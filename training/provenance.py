@@ -8,7 +8,7 @@ from .recipe import Recipe
 from .run_state import Progress
 from .sampling import Source
 
-_REPORTED = ("seed", "learning_rate", "head_learning_rate", "weight_decay", "gradient_accumulation")
+_REPORTED = ("seed", "learning_rate", "head_learning_rate", "weight_decay", "gradient_accumulation", "start_share")
 
 
 def provenance(
