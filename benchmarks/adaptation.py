@@ -47,7 +47,7 @@ def main() -> None:
         tracker = dast.load(options.model)
         before = [joint_goal(tracker, group, schema) for group in scored]
         started = time.monotonic()
-        adapted = adapt(tracker, Schema((schema[name],)), own[:GIVEN], {}, steps=200, minutes=7, seed=0).tracker
+        adapted = adapt(tracker, Schema((schema[name],)), own[:GIVEN], {}, steps=400, minutes=7, seed=0).tracker
         minutes = (time.monotonic() - started) / 60
         after = [joint_goal(adapted, group, schema) for group in scored]
         figures = " | ".join(f"{figure:.3f}" for pair in zip(before, after, strict=True) for figure in pair)

@@ -26,7 +26,7 @@ def adapt(
         str | None, typer.Option(metavar="FILE", help="YAML or JSON: by service and slot, a list of example values.")
     ] = None,
     model: ModelOption = None,
-    steps: Annotated[int, typer.Option(min=1, help="Stop after this many steps.")] = 200,
+    steps: Annotated[int, typer.Option(min=1, help="Stop after this many steps.")] = 400,
     minutes: Annotated[float, typer.Option(min=0.1, help="Stop training after this long, if that is sooner.")] = 7,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:

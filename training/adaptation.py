@@ -72,8 +72,9 @@ def adapt(
             steps=steps,
             minutes=minutes,
             seed=seed,
-            learning_rate=5e-5,
-            head_learning_rate=1.5e-4,
+            learning_rate=1e-4,
+            head_learning_rate=3e-4,
+            start_share=0.4,
             warmup_steps=10,
             # Only at the end, so that the held-out dialogues choose nothing.
             validate_every=steps,
