@@ -10,6 +10,7 @@ from pathlib import Path
 from random import Random
 
 import dast
+from dast.cli.adapt import DEFAULT_MINUTES, DEFAULT_STEPS
 from dast.conversation.schema_files import read_schema
 from dast.corpora.sgd import read_dialogues
 from dast.evaluate_metric.scoring import score
@@ -47,7 +48,9 @@ def main() -> None:
         tracker = dast.load(options.model)
         before = [joint_goal(tracker, group, schema) for group in scored]
         started = time.monotonic()
-        adapted = adapt(tracker, Schema((schema[name],)), own[:GIVEN], {}, steps=400, minutes=7, seed=0).tracker
+        adapted = adapt(
+            tracker, Schema((schema[name],)), own[:GIVEN], {}, DEFAULT_STEPS, DEFAULT_MINUTES, seed=0
+        ).tracker
         minutes = (time.monotonic() - started) / 60
         after = [joint_goal(adapted, group, schema) for group in scored]
         figures = " | ".join(f"{figure:.3f}" for pair in zip(before, after, strict=True) for figure in pair)

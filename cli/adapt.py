@@ -13,6 +13,8 @@ from .inputs import require_new_folder
 from .model import ModelOption, load_quietly
 from .terminal import console, printable, warn
 
+DEFAULT_STEPS = 400
+DEFAULT_MINUTES = 7
 _MIN_DIALOGUES = 4
 
 
@@ -26,8 +28,10 @@ def adapt(
         str | None, typer.Option(metavar="FILE", help="YAML or JSON: by service and slot, a list of example values.")
     ] = None,
     model: ModelOption = None,
-    steps: Annotated[int, typer.Option(min=1, help="Stop after this many steps.")] = 400,
-    minutes: Annotated[float, typer.Option(min=0.1, help="Stop training after this long, if that is sooner.")] = 7,
+    steps: Annotated[int, typer.Option(min=1, help="Stop after this many steps.")] = DEFAULT_STEPS,
+    minutes: Annotated[
+        float, typer.Option(min=0.1, help="Stop training after this long, if that is sooner.")
+    ] = DEFAULT_MINUTES,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Fine-tune a model for your schema, on simulated conversations and on any that you have labelled."""
