@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from random import Random
 
 from ..processing.dialogue import Dialogue
@@ -12,14 +13,14 @@ from .simulator.dialogues import simulate
 from .simulator.improvised import improvise
 from .simulator.interruptions import interrupted
 from .simulator.performance import perform
+from .simulator.scripts import Script
 
 _CREDIT = "dast's simulated dialogues over its model-written service bank, model-labelled, Apache-2.0"
-_TWO_SERVICE_SHARE = 0.2
-_SCRIPT_SHARE = 0.85
+_TWO_SERVICE_SHARE = 0.22
 # Only simulated dialogues carry values from one service to the next.
 _TWO_SCRIPT_SHARE = 0.45
 _INTERRUPTED_SHARE = 0.15
-# A batch shares its services, so dialogues are made in runs.
+# A batch shares its services, so dialogues are made in runs of at least this many.
 _RUN_LENGTH = 4
 
 _bundled_bank = cache(read_service_bank)
@@ -45,9 +46,20 @@ def improvised_corpus(
 
 
 def _dialogues(bank: Sequence[BankService], count: int, rng: Random) -> Iterator[Dialogue]:
-    for number in range(count):
-        if number % _RUN_LENGTH == 0:
-            services = rng.sample(bank, 2 if rng.random() < _TWO_SERVICE_SHARE and len(bank) > 1 else 1)
-        share = _SCRIPT_SHARE if len(services) == 1 else _TWO_SCRIPT_SHARE
-        make = perform if all(entry.scripts for entry in services) and rng.random() < share else simulate
-        yield make(rng.sample(services, len(services)), rng, f"simulated_{number}")
+    for number, (services, scripts) in enumerate(islice(_casts(bank, rng), count)):
+        name = f"simulated_{number}"
+        yield perform(services, rng, name, scripts) if scripts else simulate(services, rng, name)
+
+
+def _casts(bank: Sequence[BankService], rng: Random) -> Iterator[tuple[list[BankService], list[Script]]]:
+    """Each dialogue's services, and their scripts if it follows any. No script repeats until all have been played."""
+    while True:
+        for entry in rng.sample(bank, len(bank)):
+            yield from (([entry], [script]) for script in entry.scripts)
+            yield from [([entry], [])] * max(_RUN_LENGTH - len(entry.scripts), 1)
+            if len(bank) > 1 and rng.random() < _TWO_SERVICE_SHARE:
+                pair = rng.sample(bank, 2)
+                for _ in range(_RUN_LENGTH):
+                    scripted = all(each.scripts for each in pair) and rng.random() < _TWO_SCRIPT_SHARE
+                    ordered = rng.sample(pair, 2)
+                    yield ordered, [rng.choice(each.scripts) for each in ordered if scripted]

@@ -60,6 +60,7 @@ class TrainingData(DataSettings):
     simplify: float = 0.0
     drop_slots: float = 0.0
     distractors: int = 0
+    in_order: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()

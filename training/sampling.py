@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, cycle
 from random import Random
 from statistics import mean
 from typing import NamedTuple
 
 from ..corpora.corpus import Corpus
+from ..processing.dialogue import Dialogue
 from .recipe import TrainingData
 
 
@@ -25,20 +26,40 @@ class PlannedBatch(NamedTuple):
 
 def plan_batches(sources: Sequence[Source], seed: int) -> Iterator[PlannedBatch]:
     rng = Random(seed)
-    plans = [_plan_source(number, source, Random(rng.random())) for number, source in enumerate(sources)]
+    plans = [
+        (_plan_in_order if source.settings.in_order else _plan_source)(number, source, Random(rng.random()))
+        for number, source in enumerate(sources)
+    ]
     weights = [source.settings.weight for source in sources]
     while True:
         yield next(rng.choices(plans, weights)[0])
+
+
+def _services_and_length(dialogue: Dialogue) -> tuple[tuple[str, ...], int]:
+    said = [turn for turn in dialogue.turns if turn.speaker == "USER"]
+    return tuple(sorted({frame.service for turn in said for frame in turn.frames})), len(said)
+
+
+def _plan_in_order(number: int, source: Source, rng: Random) -> Iterator[PlannedBatch]:
+    """No dialogue comes twice before all have come once, where drawing at random would by then have missed a third."""
+    batches: list[tuple[tuple[str, ...], list[int]]] = []
+    turns = 0
+    for index, (services, length) in enumerate(map(_services_and_length, source.corpus.dialogues)):
+        if not batches or services != batches[-1][0] or turns + length / 2 > source.settings.batch_turns:
+            batches.append((services, []))
+            turns = 0
+        batches[-1][1].append(index)
+        turns += length
+    return (PlannedBatch(number, services, batch, rng.getrandbits(64)) for services, batch in cycle(batches))
 
 
 def _plan_source(number: int, source: Source, rng: Random) -> Iterator[PlannedBatch]:
     """A batch's dialogues have the same services, so that each schema is encoded once."""
     groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
     lengths = []
-    for index, dialogue in enumerate(source.corpus.dialogues):
-        said = [turn for turn in dialogue.turns if turn.speaker == "USER"]
-        groups[tuple(sorted({frame.service for turn in said for frame in turn.frames}))].append(index)
-        lengths.append(len(said))
+    for index, (services, length) in enumerate(map(_services_and_length, source.corpus.dialogues)):
+        groups[services].append(index)
+        lengths.append(length)
 
     counts = Counter(service for services, members in groups.items() for service in services * len(members))
     exponent = source.settings.balance - 1

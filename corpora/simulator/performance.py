@@ -20,12 +20,11 @@ _SWAP_SHARE = 0.55
 _RETYPED_SHARE = 0.3
 
 
-def perform(services: Sequence[BankService], rng: Random, dialogue_id: str) -> Dialogue:
-    """A model-labelled dialogue made of one script of each service, in the order given."""
+def perform(services: Sequence[BankService], rng: Random, dialogue_id: str, scripts: Sequence[Script] = ()) -> Dialogue:
+    """A model-labelled dialogue made of one script of each service, in the order given. By default, any one."""
     typist = Typist.draw(rng) if rng.random() < _RETYPED_SHARE else None
     turns: list[Turn] = []
-    for bank in services:
-        script = rng.choice(bank.scripts)
+    for bank, script in zip(services, scripts or [rng.choice(bank.scripts) for bank in services], strict=True):
         if bank is not services[-1]:
             ends = [at for at, turn in enumerate(script, 1) if turn.speaker == "USER"]
             script = script[: rng.choice(ends)]

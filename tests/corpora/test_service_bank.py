@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from dast.corpora import simulated
 from dast.corpora.simulator.bank import read_service_bank
 from dast.corpora.simulator.performance import perform
 from dast.processing.errors import InputError
@@ -118,3 +119,11 @@ def test_a_file_in_another_encoding_is_refused(tmp_path: Path) -> None:
 def test_a_folder_without_services_is_refused(tmp_path: Path) -> None:
     with pytest.raises(InputError, match="defines a service"):
         read_service_bank(tmp_path)
+
+
+def test_a_simulated_corpus_plays_every_script_before_it_repeats_one(tmp_path: Path, monkeypatch) -> None:
+    scripts = "".join(f"D\nA | Desk {number}.\nU | a bike please | !HireBike\n" for number in range(9))
+    (tmp_path / "bikes.txt").write_text(BIKES + scripts, encoding="utf-8")
+    monkeypatch.setattr(simulated, "_bundled_bank", lambda: read_service_bank(tmp_path))
+    openings = [dialogue.turns[0].utterance for dialogue in simulated.simulated_corpus(20, "0").dialogues]
+    assert [text for text in openings if text.startswith("Desk")] == [f"Desk {number}." for number in range(9)] * 2

@@ -103,6 +103,12 @@ def test_every_dialogue_is_used_before_any_is_used_again():
     assert sorted(index for batch in batches[:4] for index in batch.dialogues) == list(range(12))
 
 
+def test_in_order_a_batch_ends_where_it_is_full_or_the_services_change():
+    batches = plan([TYPED_VALUE] * 4 + [OFFER_ACCEPTED, TYPED_VALUE], 5, batch_turns=6, in_order=True)
+    assert [batch.dialogues for batch in batches] == [[0, 1, 2], [3], [4], [5], [0, 1, 2]]
+    assert batches[0].seed != batches[4].seed
+
+
 def test_balance_evens_out_the_services():
     def rare_share(balance):
         batches = plan([OFFER_ACCEPTED] * 2 + [TYPED_VALUE] * 97, 2000, balance=balance)
