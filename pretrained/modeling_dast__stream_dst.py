@@ -18,7 +18,7 @@ from .modeling_dast__stream__loss import service_loss
 from .modeling_dast__stream__matching import STEP_FEATURES, Matches, match_service, reduce_groups, unit
 from .modeling_dast__stream__memory import Elements, HistoryCache, Memory, SchemaCache, extended
 from .modeling_dast__stream__passes import Answer, Play, Reading, Runtime, Steps
-from .modeling_dast__stream__router import CURRENT, NEW, Router, Routes, choose_services, routing_loss, statuses
+from .modeling_dast__stream__router import CURRENT, NEW, Router, Routes, choose_services, routing_loss, statuses, swayed_by_letters
 
 _ROUTING_WEIGHT = 0.5
 
@@ -70,10 +70,11 @@ class StreamDST(TrackerModel):
         schema_cache: SchemaCache | None = None,
         cache: HistoryCache | None = None,
         runtime: Runtime | None = None,
+        user_runs: Tensor | None = None,
     ) -> StreamDSTOutput:
         """
         Args:
-            topics, services, turns, user_steps: The processor's tensors.
+            topics, services, turns, user_steps, user_runs: The processor's tensors.
             in_play: (dialogues, steps, services), where to run each service. By default the router chooses.
             told: (dialogues,), true where `in_play` is known to be right.
         """
@@ -85,7 +86,7 @@ class StreamDST(TrackerModel):
             in_play = user_steps[..., None]
         elif in_play is None:
             reading = runtime.read(steps)
-            routes = self._route(steps, reading, topics, schema_cache)
+            routes = self._route(steps, reading, topics, user_runs, schema_cache)
             in_play = choose_services(routes, status, user_steps, config.continue_threshold, config.open_threshold)
         status = statuses(status, in_play, user_steps)
         before = status[:, :-1]
@@ -102,7 +103,7 @@ class StreamDST(TrackerModel):
 
         if labels is not None:
             reading, scored = self._score(steps, list(plays.values()), reading, run_layers)
-            routes = self._route(steps, reading, topics, schema_cache)
+            routes = self._route(steps, reading, topics, user_runs, schema_cache)
             loss = _ROUTING_WEIGHT * routing_loss(routes, labels["about"], user_steps)
             for (index, play), (scores, _) in zip(plays.items(), scored, strict=True):
                 owners = play.service["option_slots"]
@@ -189,12 +190,20 @@ class StreamDST(TrackerModel):
     def _words(self, tokens: dict[str, Tensor]) -> Tensor:
         return unit(self.get_input_embeddings()(tokens["input_ids"]).detach())
 
-    def _route(self, steps: Steps, reading: Reading, topics: dict[str, Tensor], schema_cache: SchemaCache) -> Routes:
+    def _route(
+        self,
+        steps: Steps,
+        reading: Reading,
+        topics: dict[str, Tensor],
+        user_runs: Tensor | None,
+        schema_cache: SchemaCache,
+    ) -> Routes:
         if schema_cache.topics is None:
             with torch.no_grad():  # This makes it cheap to train against many unrelated services.
                 schema_cache.topics = encode_elements(self.encoder, topics["input_ids"])
         with full_precision(reading.states.device):
-            return self.router(self._words(steps.turns), steps, reading, schema_cache.topics, topics["services"])
+            routes = self.router(self._words(steps.turns), steps, reading, schema_cache.topics, topics["services"])
+            return routes if user_runs is None else swayed_by_letters(routes, user_runs, topics)
 
     def _probabilities(
         self, scores: Scores, steps: Tensor, history: dict[str, Tensor], service: dict[str, Tensor]

@@ -18,6 +18,7 @@ from .processing__stream__calibration import Calibration
 from .processing__stream__choice import Chooser
 from .processing__stream__decoding import decode_steps
 from .processing__stream__labels import Example, pack_labels
+from .processing__stream__letter_runs import pack_service_runs, pack_user_runs
 from .processing__stream__services import ServicePacker
 from .processing__stream__spelling import Speller
 from .processing__stream__steps import Step, StepCutter, pack_steps, pack_user_steps
@@ -38,6 +39,7 @@ class StreamPacker(Packer):
         empty_weight: Scales the probability that an empty slot stays empty. On a new schema a model is too shy.
         overlap_weight: Scales the probability of words that a surer slot has taken in the same step.
         known_values: Spellings, by service and slot, that a near miss takes. If given, training adds its labels.
+        letters_weight: How much the router is swayed by runs of letters that a turn shares with a service.
     """
 
     def __init__(
@@ -49,7 +51,11 @@ class StreamPacker(Packer):
         empty_weight: float = 1.0,
         overlap_weight: float = 1.0,
         known_values: KnownValues | None = None,
+        letters_weight: float = 0.0,
     ) -> None:
+        if letters_weight < 0:
+            raise ValueError("letters_weight must be 0 or more.")
+        self._letters_weight = letters_weight
         self._learns_values = known_values is not None
         self._speller = Speller(known_values or {})
         self._chooser = Chooser(Calibration(*calibration), empty_weight, overlap_weight)
@@ -60,17 +66,23 @@ class StreamPacker(Packer):
         return {"known_values": collect_known_values(dialogues, [self._speller.known])} if self._learns_values else {}
 
     def pack_schema(self, layouts: list[ServiceLayout]) -> dict[str, Any]:
-        return {
-            "topics": self._services.pack_topics(layouts),
-            "services": [self._services.pack_service(layout) for layout in layouts],
-        }
+        topics = self._services.pack_topics(layouts)
+        if self._letters_weight:
+            topics |= pack_service_runs([layout.service for layout in layouts], self._letters_weight)
+        return {"topics": topics, "services": [self._services.pack_service(layout) for layout in layouts]}
+
+    def pack_turns(
+        self, turns: Sequence[Sequence[Turn]], steps: Sequence[Sequence[Step]], first_step: int = 0
+    ) -> dict[str, Any]:
+        """The model's inputs for some `steps` of each dialogue, which were cut from its `turns`."""
+        inputs = {"turns": pack_steps(steps, first_step), "user_steps": pack_user_steps(steps)}
+        if self._letters_weight:
+            texts = [[step.user_text(said) for step in cut] for said, cut in zip(turns, steps, strict=True)]
+            inputs["user_runs"] = pack_user_runs(texts)
+        return inputs
 
     def pack(self, schema: Schema, turns: Sequence[Turn]) -> dict[str, Any]:
-        steps = [self.cutter.cut(turns)]
-        return self.pack_schema(layouts_of(schema)) | {
-            "turns": pack_steps(steps),
-            "user_steps": pack_user_steps(steps),
-        }
+        return self.pack_schema(layouts_of(schema)) | self.pack_turns([turns], [self.cutter.cut(turns)])
 
     def decode(self, outputs: Mapping[str, Any], schema: Schema, turns: Sequence[Turn]) -> list[State]:
         empty = State.empty(schema)
@@ -93,13 +105,13 @@ class StreamPacker(Packer):
         layouts = layouts_of(schema)
         names = [layout.service.name for layout in layouts]
         steps = [self.cutter.cut(dialogue.turns) for dialogue in dialogues]
-        user_steps = pack_user_steps(steps)
+        inputs = self.pack_schema(layouts) | self.pack_turns([dialogue.turns for dialogue in dialogues], steps)
         told = [rng.random() < _TOLD_SHARE for _ in dialogues]
         strays = [name for name in names if name not in distractors]
         if distractors and rng.random() < _STRAY_SERVICE_SHARE:
             strays.append(rng.choice(sorted(distractors)))
 
-        about = torch.zeros(*user_steps.shape, len(names), dtype=torch.bool)
+        about = torch.zeros(*inputs["user_steps"].shape, len(names), dtype=torch.bool)
         in_play = torch.zeros_like(about)
         for row, dialogue in enumerate(dialogues):
             for number, step in enumerate(steps[row]):
@@ -114,9 +126,7 @@ class StreamPacker(Packer):
         alignment = Alignment()
         examples = [Example(dialogue, cut) for dialogue, cut in zip(dialogues, steps, strict=True)]
         played = in_play.any(1).any(0).nonzero()[:, 0].tolist()
-        inputs = self.pack_schema(layouts) | {
-            "turns": pack_steps(steps),
-            "user_steps": user_steps,
+        inputs |= {
             "in_play": in_play,
             "told": torch.tensor(told),
             "labels": {

@@ -18,6 +18,10 @@ class Step:
     """The user turn that this step reads all or part of, or NO_TURN if it holds only the system's words."""
     ends_turn: bool
 
+    def user_text(self, turns: Sequence[Turn]) -> str:
+        said = [token.piece for token in self.tokens if token.turn == self.user_turn != NO_TURN]
+        return turns[self.user_turn].utterance[said[0].start : said[-1].end] if said else ""
+
 
 class StepCutter:
     def __init__(self, pieces: WordPieces, chunk_tokens: int) -> None:

@@ -12,7 +12,7 @@ from ..modeling_dast.stream.memory import HistoryCache, SchemaCache
 from ..modeling_dast.stream.passes import Runtime
 from ..processing.dialogue import Turn
 from ..processing.state import State
-from ..processing.stream.steps import Step, pack_steps, pack_user_steps
+from ..processing.stream.steps import Step
 from ..processing.tensors import to_device
 from ..processing.tokens import NO_TURN
 from .session import Engine, Session
@@ -46,10 +46,7 @@ class StreamSession(Session):
     def _read(self, steps: Sequence[Step], turns: Sequence[Turn], cache: HistoryCache | None) -> tuple[list[Any], Any]:
         outputs = []
         for block in _blocks(steps, self._engine.block_tokens):
-            inputs = {
-                "turns": pack_steps([block], cache.steps if cache else 0),
-                "user_steps": pack_user_steps([block]),
-            }
+            inputs = self._packer.pack_turns([turns], [block], cache.steps if cache else 0)
             if self._hints.gold_services:
                 inputs |= {"in_play": self._framed(block, turns), "told": torch.tensor([True])}
             output = self._model(**self._prepared.inputs, **to_device(inputs, self._model.device), cache=cache)

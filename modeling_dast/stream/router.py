@@ -59,6 +59,16 @@ class Router(nn.Module):
         return Routes(logits, self.nothing(summary))
 
 
+def swayed_by_letters(routes: Routes, user_runs: Tensor, topics: dict[str, Tensor]) -> Routes:
+    """Favours each service by the runs of letters that it shares with a step: see the processor's `letter_runs`."""
+    wanted = topics["runs"].repeat(*user_runs.shape[:2], 1)
+    places = torch.searchsorted(user_runs, wanted).clamp(max=user_runs.shape[2] - 1)
+    shared = (user_runs.gather(2, places) == wanted) * topics["run_weights"]
+    totals = reduce_groups(shared, topics["run_services"], routes.services.shape[2], 2, "sum")
+    totals = totals / (user_runs >= 0).sum(2, keepdim=True).clamp(min=1).sqrt()
+    return Routes(routes.services + totals[..., None], routes.nothing)
+
+
 def next_status(status: Tensor, in_play: Tensor, is_user_step: Tensor) -> Tensor:
     recent = status >= CURRENT
     another_opened = (in_play & ~recent).any(1, keepdim=True)
