@@ -40,5 +40,6 @@ learning_rate: 1.7e-4
 head_learning_rate: 4.5e-4
 warmup_steps: 30
 decay_share: 0.85
+start_share: 0.3
 validate_every: 5000
 save_float16: true
