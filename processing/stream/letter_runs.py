@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ..schema import Service
+from ..schema import Intent, Service, Slot
 from ..tensors import padded
 from ..wordpieces import in_words
 
@@ -48,6 +48,6 @@ def pack_user_runs(texts: Sequence[Sequence[str]]) -> Tensor:
 
 
 def _all_words(service: Service) -> str:
-    described = (service, *service.intents, *service.slots)
+    described: list[Service | Intent | Slot] = [service, *service.intents, *service.slots]
     options = (option for slot in service.slots if not slot.is_boolean for option in slot.options)
     return " ".join([*(f"{in_words(each.name)} {each.description}" for each in described), *options])
