@@ -37,11 +37,12 @@ def test_each_type_of_line_is_read_despite_a_byte_order_mark(tmp_path: Path) -> 
     assert [(slot.name, slot.examples) for slot in bikes.results] == [("price", ("£12",))]
 
 
-def test_the_bundled_bank_is_a_valid_schema_whose_results_cannot_be_filled() -> None:
+def test_the_bundled_bank_has_valid_services_whose_results_cannot_be_filled() -> None:
     bank = read_service_bank()
     services = tuple(entry.service for entry in bank)
     assert len(services) > 400
-    assert parse_schema([service.to_dict() for service in services]).services == services
+    # One at a time, since the bank has more services than a user's schema may.
+    assert all(parse_schema(service.to_dict()).services == (service,) for service in services)
     assert not any(slot.name in entry.service.fillable_slots for entry in bank for slot in entry.results)
 
 
