@@ -19,7 +19,7 @@ _CREDIT = "dast's simulated dialogues over its model-written service bank, model
 _TWO_SERVICE_SHARE = 0.22
 # Only simulated dialogues carry values from one service to the next.
 _TWO_SCRIPT_SHARE = 0.45
-_INTERRUPTED_SHARE = 0.15
+_INTERRUPTED_SHARE = 0.4
 # A batch shares its services, so dialogues are made in runs of at least this many.
 _RUN_LENGTH = 4
 
@@ -48,18 +48,20 @@ def improvised_corpus(
 def _dialogues(bank: Sequence[BankService], count: int, rng: Random) -> Iterator[Dialogue]:
     for number, (services, scripts) in enumerate(islice(_casts(bank, rng), count)):
         name = f"simulated_{number}"
-        yield perform(services, rng, name, scripts) if scripts else simulate(services, rng, name)
+        yield simulate(services, rng, name) if scripts is None else perform(services, rng, name, scripts)
 
 
-def _casts(bank: Sequence[BankService], rng: Random) -> Iterator[tuple[list[BankService], list[Script]]]:
-    """Each dialogue's services, and their scripts if it follows any. No script repeats until all have been played."""
+def _casts(bank: Sequence[BankService], rng: Random) -> Iterator[tuple[list[BankService], list[Script] | None]]:
+    """Each dialogue's services, and the scripts for `perform`, or None where it is to be assembled from phrases.
+
+    Each round plays every script once on its own. Dialogues about two services draw theirs at random.
+    """
     while True:
         for entry in rng.sample(bank, len(bank)):
             yield from (([entry], [script]) for script in entry.scripts)
-            yield from [([entry], [])] * max(_RUN_LENGTH - len(entry.scripts), 1)
+            yield from [([entry], None)] * max(_RUN_LENGTH - len(entry.scripts), 1)
             if len(bank) > 1 and rng.random() < _TWO_SERVICE_SHARE:
                 pair = rng.sample(bank, 2)
                 for _ in range(_RUN_LENGTH):
                     scripted = all(each.scripts for each in pair) and rng.random() < _TWO_SCRIPT_SHARE
-                    ordered = rng.sample(pair, 2)
-                    yield ordered, [rng.choice(each.scripts) for each in ordered if scripted]
+                    yield rng.sample(pair, 2), [] if scripted else None

@@ -1,4 +1,4 @@
-"""Interrupts a dialogue with a turn borrowed from another service's script, which must change nothing."""
+"""Interrupts a dialogue with small talk, or with a turn from another service's script. Either must change nothing."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,11 @@ from random import Random
 
 from ...processing.dialogue import Dialogue, Frame, Turn
 from . import wording
+from .asides import draw_aside
 from .bank import BankService
 from .scripts import ScriptTurn
 
+_ASIDE_SHARE = 0.6
 # A shorter turn, or one with a yes or a no, could pass for an answer to whatever was just asked.
 _MIN_WORDS = 5
 _ANSWER = re.compile(r"\b(y(es|eah|ep)|no(pe|t)?|nah|ok(ay)?|sure|fine|never|either|any|whatever)\b", re.IGNORECASE)
@@ -19,15 +21,15 @@ def interrupted(dialogue: Dialogue, bank: Sequence[BankService], rng: Random) ->
     """Adds a remark or a request that belongs elsewhere, after which the system repeats itself."""
     stranger, turns = rng.choice(bank), dialogue.turns
     strays = [text for script in stranger.scripts for text in _strays(script)]
-    if not strays or stranger.service.name in dialogue.services:
-        return dialogue
+    can_borrow = strays and stranger.service.name not in dialogue.services
+    stray = rng.choice(strays) if can_borrow and rng.random() >= _ASIDE_SHARE else draw_aside(rng)
     at = rng.choice([0, *(at for at, turn in enumerate(turns) if turn.speaker == "SYSTEM")])
     if turns[at].speaker == "USER":
-        added = (Turn("USER", rng.choice(strays)), Turn("SYSTEM", rng.choice(wording.HOW_CAN_I_HELP)))
+        added = (Turn("USER", stray), Turn("SYSTEM", rng.choice(wording.HOW_CAN_I_HELP)))
     else:
         in_hand = turns[at - 1].frames[-1:] if at else ()
         frames = tuple(Frame(f.service, replace(f.state, requested_slots=())) for f in in_hand if f.state)
-        added = (turns[at], Turn("USER", rng.choice(strays), frames))
+        added = (turns[at], Turn("USER", stray, frames))
     return replace(dialogue, turns=(*turns[:at], *added, *turns[at:]))
 
 

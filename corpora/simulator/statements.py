@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...processing.schema import truth_of
 from . import lexicon, wording
+from .asides import draw_aside
 from .bank import BankSlot
 from .cues import phrases_of, speaks_for_itself, unasked_phrases, uncapitalised
 from .kinds import Kind, holds_number, kind_of
@@ -167,6 +168,8 @@ def goal_as_verb(task: Task) -> str:
 def chatter(task: Task) -> Text:
     """A remark that changes nothing, though it may hold words that look like values."""
     rng = task.rng
+    if task.chance(0.6):
+        return (draw_aside(rng),)
     return fill(
         rng.choice(wording.SMALL_TALK if task.chance(0.5) else wording.DISTRACTION),
         number=str(rng.randint(2, 19)),

@@ -15,7 +15,7 @@ def pairs():
     """Dialogues that were interrupted, each after its original."""
     rng = Random(0)
     originals = [simulate(rng.sample(BANK, 1 + n % 2), rng, str(n)) for n in range(200)]
-    return [(original, changed) for original in originals if (changed := interrupted(original, BANK, rng)) != original]
+    return [(original, interrupted(original, BANK, rng)) for original in originals]
 
 
 def values_held(dialogue):
@@ -29,7 +29,6 @@ def values_held(dialogue):
 
 
 def test_an_interruption_adds_one_exchange_and_changes_no_value(pairs):
-    assert len(pairs) > 100
     for original, changed in pairs:
         assert len(changed.turns) == len(original.turns) + 2
         assert all(turn.speaker != following.speaker for turn, following in pairwise(changed.turns))
@@ -45,4 +44,7 @@ def test_the_borrowed_turn_asks_for_nothing_and_marks_no_span(pairs):
 def test_a_service_is_not_interrupted_with_its_own_words():
     own, rng = next(entry for entry in BANK if entry.scripts), Random(0)
     dialogue = simulate([own], rng, "")
-    assert interrupted(dialogue, [own], rng) == dialogue
+    said = {turn.utterance for _ in range(40) for turn in interrupted(dialogue, [own], rng).turns}
+    added = said - {turn.utterance for turn in dialogue.turns}
+    assert len(added) > 30
+    assert added.isdisjoint(turn.text for script in own.scripts for turn in script)
