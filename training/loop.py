@@ -60,7 +60,7 @@ class Trainer:
         self._processor, self._sources, self._validation = tracker.processor, sources, validation
         self._recipe, self._accelerator = recipe, accelerator
         self._inherited = tracker.model.config.provenance or {}
-        self._state = RunState(recipe, accelerator)
+        self._state = RunState(recipe, accelerator, sources)
         self.progress = self._state.read_progress()
         # What is validated and saved: a plain copy, free of Accelerate's wrappers and of mixed precision.
         self._served = deepcopy(tracker.model).to(accelerator.device)

@@ -1,7 +1,10 @@
 """Saves and restores all that a killed run needs in order to go on exactly."""
 
+import hashlib
 import json
 import shutil
+import warnings
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,8 +14,10 @@ from accelerate import Accelerator
 from ..conversation.files import read_json
 from ..processing.errors import InputError
 from .recipe import Recipe
+from .sampling import Source
 
 STATE_FORMAT = 1
+_DIGESTED_DIALOGUES = 100
 
 # These change nothing that is learnt, so they may differ when a run resumes.
 _FREE_SETTINGS = ("output_dir", "data_dir", "workers", "save_every", "log_every", "log_with")
@@ -37,8 +42,9 @@ class Progress:
 class RunState:
     """Lives in `output_dir/state-STEP`. A folder gets that name only once it is complete."""
 
-    def __init__(self, recipe: Recipe, accelerator: Accelerator) -> None:
+    def __init__(self, recipe: Recipe, accelerator: Accelerator, sources: Sequence[Source] = ()) -> None:
         self._folder = Path(recipe.output_dir)
+        self._digest = _digest(sources)
         self._accelerator = accelerator
         self._settings: dict[str, Any] = {
             key: value for key, value in asdict(recipe).items() if key not in _FREE_SETTINGS
@@ -64,8 +70,17 @@ class RunState:
         return Progress(**record["progress"])
 
     def restore(self) -> None:
-        if saved := self._saved():
-            self._accelerator.load_state(str(saved[-1]))
+        if not (saved := self._saved()):
+            return
+        self._accelerator.load_state(str(saved[-1]))
+        digest = read_json(saved[-1] / "progress.json").get("data_digest")
+        if digest != self._digest and self._accelerator.is_main_process:
+            doubt = "differ from" if digest else "could not be compared with"
+            warnings.warn(
+                f"{self._folder}: the training dialogues {doubt} those that the run was saved with. It goes on with "
+                "these. Simulated ones can change with the release of dast.",
+                stacklevel=2,
+            )
 
     def save(self, progress: Progress) -> None:
         draft = self._folder / ".state-draft"
@@ -75,6 +90,7 @@ class RunState:
             record = {
                 "format_version": STATE_FORMAT,
                 "settings": self._settings,
+                "data_digest": self._digest,
                 "progress": asdict(progress),
             }
             (draft / "progress.json").write_text(json.dumps(record, indent=2), encoding="utf-8")
@@ -85,6 +101,15 @@ class RunState:
 
     def _saved(self) -> list[Path]:
         return sorted(self._folder.glob("state-" + "[0-9]" * 8))
+
+
+def _digest(sources: Sequence[Source]) -> str:
+    """Of each corpus's size and an even sample of its dialogues, since reading them all would take a minute."""
+    digest = hashlib.sha256()
+    for dialogues in (source.corpus.dialogues for source in sources):
+        places = range(0, len(dialogues), max(len(dialogues) // _DIGESTED_DIALOGUES, 1))
+        digest.update(json.dumps([len(dialogues), *(dialogues[at].to_dict() for at in places)]).encode())
+    return digest.hexdigest()
 
 
 def _differences(saved: Any, current: Any, place: str = "") -> list[str]:

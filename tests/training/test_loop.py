@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import warnings
 from collections import Counter
 from dataclasses import replace
 from itertools import islice
@@ -89,6 +90,22 @@ def test_a_run_resumes_only_with_its_own_settings_and_format(encoder, tmp_path):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 2}))
     with pytest.raises(dast.InputError, match="needs a newer release"):
         train(untrained("stream-dst", encoder()), DIALOGUES, tmp_path, steps=1)
+
+
+def test_resuming_warns_of_other_dialogues_or_of_a_state_that_does_not_record_them(encoder, tmp_path):
+    def resume(dialogues):
+        return train(untrained("stream-dst", encoder()), dialogues, tmp_path, steps=1)
+
+    resume(DIALOGUES)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", ".*training dialogues")
+        resume(DIALOGUES)
+    with pytest.warns(UserWarning, match="training dialogues differ"):
+        resume(DIALOGUES[::-1])
+    (path,) = tmp_path.glob("state-*/progress.json")
+    path.write_text(json.dumps({k: v for k, v in json.loads(path.read_text()).items() if k != "data_digest"}))
+    with pytest.warns(UserWarning, match="could not be compared"):
+        resume(DIALOGUES)
 
 
 def plan(dialogues, count, **settings):
