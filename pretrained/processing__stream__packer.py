@@ -72,11 +72,14 @@ class StreamPacker(Packer):
         return {"topics": topics, "services": [self._services.pack_service(layout) for layout in layouts]}
 
     def pack_turns(
-        self, turns: Sequence[Sequence[Turn]], steps: Sequence[Sequence[Step]], first_step: int = 0
+        self, turns: Sequence[Sequence[Turn]], steps: Sequence[Sequence[Step]], first_step: int = 0, routed: bool = True
     ) -> dict[str, Any]:
-        """The model's inputs for some `steps` of each dialogue, which were cut from its `turns`."""
+        """The model's inputs for some `steps` of each dialogue, which were cut from its `turns`.
+
+        Unless `routed`, they leave out what only the router reads.
+        """
         inputs = {"turns": pack_steps(steps, first_step), "user_steps": pack_user_steps(steps)}
-        if self._letters_weight:
+        if routed and self._letters_weight:
             texts = [[step.user_text(said) for step in cut] for said, cut in zip(turns, steps, strict=True)]
             inputs["user_runs"] = pack_user_runs(texts)
         return inputs

@@ -44,9 +44,9 @@ class StreamSession(Session):
         return states
 
     def _read(self, steps: Sequence[Step], turns: Sequence[Turn], cache: HistoryCache | None) -> tuple[list[Any], Any]:
-        outputs = []
+        outputs, routed = [], len(self._prepared.layouts) > 1 and not self._hints.gold_services
         for block in _blocks(steps, self._engine.block_tokens):
-            inputs = self._packer.pack_turns([turns], [block], cache.steps if cache else 0)
+            inputs = self._packer.pack_turns([turns], [block], cache.steps if cache else 0, routed)
             if self._hints.gold_services:
                 inputs |= {"in_play": self._framed(block, turns), "told": torch.tensor([True])}
             output = self._model(**self._prepared.inputs, **to_device(inputs, self._model.device), cache=cache)

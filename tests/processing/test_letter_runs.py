@@ -8,8 +8,9 @@ import dast
 from dast.modeling_dast.stream.router import Routes, swayed_by_letters
 from dast.processing.dialogue import Turn
 from dast.processing.processor import DastProcessor
-from dast.processing.schema import Service, Slot
+from dast.processing.schema import Schema, Service, Slot
 from dast.processing.stream.letter_runs import pack_service_runs, pack_user_runs
+from dast.tracking.prediction import predict_dialogue
 
 SHOPS = [
     Service("KeyCutting", "Order a copy of a key", (Slot("metal", "", ("brass", "nickel")),)),
@@ -61,6 +62,14 @@ def test_turn_by_turn_equals_one_pass_across_chunks(checkpoint):
         at_once = tracker.processor.decode(tracker.model(**tracker.processor(SERVICES, said)), SERVICES, said)
     live = talk(tracker.start(SCHEMA), CARRIED_OVER.turns)
     assert [(s.to_dict(), s.in_play) for s in live] == [(s.to_dict(), s.in_play) for s in at_once]
+
+
+@pytest.mark.parametrize(("count", "mode", "reads"), [(2, "auto", True), (2, "gold", False), (1, "auto", False)])
+def test_the_users_runs_are_read_only_where_the_router_runs(checkpoint, count, mode, reads):
+    tracker, given = with_weight(checkpoint, 10), []
+    tracker.model.register_forward_pre_hook(lambda _, __, inputs: given.append("user_runs" in inputs), with_kwargs=True)
+    predict_dialogue(tracker.engine, CARRIED_OVER, Schema(SCHEMA.services[:count]), mode)
+    assert set(given) == {reads}
 
 
 def test_a_negative_weight_is_refused(checkpoint):
