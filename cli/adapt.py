@@ -13,7 +13,7 @@ from .inputs import require_new_folder
 from .model import ModelOption, load_quietly
 from .terminal import console, printable, warn
 
-DEFAULT_STEPS = 400
+DEFAULT_STEPS = None
 DEFAULT_MINUTES = 7
 _MIN_DIALOGUES = 4
 
@@ -28,7 +28,9 @@ def adapt(
         str | None, typer.Option(metavar="FILE", help="YAML or JSON: by service and slot, a list of example values.")
     ] = None,
     model: ModelOption = None,
-    steps: Annotated[int, typer.Option(min=1, help="Stop after this many steps.")] = DEFAULT_STEPS,
+    steps: Annotated[
+        int | None, typer.Option(min=1, help="Stop after this many steps. By default, 150 to 400, to suit the data.")
+    ] = DEFAULT_STEPS,
     minutes: Annotated[
         float, typer.Option(min=0.1, help="Stop training after this long, if that is sooner.")
     ] = DEFAULT_MINUTES,

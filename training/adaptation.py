@@ -20,6 +20,8 @@ from .validation import validate
 _HELD_OUT_SHARE = 0.25
 _MAX_HELD_OUT = 40
 _SIMULATED = 600
+_FEWEST_STEPS, _MOST_STEPS = 150, 400
+_STEPS_PER_DIALOGUE = 10
 
 
 class Adapted(NamedTuple):
@@ -35,7 +37,7 @@ def adapt(
     schema: Schema,
     dialogues: Sequence[Dialogue],
     examples: ExampleValues,
-    steps: int,
+    steps: int | None,
     minutes: float,
     seed: int,
 ) -> Adapted:
@@ -43,15 +45,16 @@ def adapt(
     shuffled = Random(seed).sample(dialogues, len(dialogues))
     count = min(max(round(len(shuffled) * _HELD_OUT_SHARE), 1), _MAX_HELD_OUT)
     kept_aside, taught = shuffled[:count], shuffled[count:]
+    steps = steps or _steps_for(len(taught))
     examples = with_labelled_values(examples, taught)
     # Dialogues about other services are meant to limit forgetting.
     mixture = [
         (improvised_corpus(schema, examples, _SIMULATED, f"train {seed}"), 0.2 if taught else 0.6),
-        (simulated_corpus(_SIMULATED, f"train {seed}"), 0.4),
+        (simulated_corpus(_SIMULATED, f"train {seed}"), 0.2 if taught else 0.4),
     ]
     if dialogues:
         held_out = Corpus("the user's own labelled conversations", schema, kept_aside)
-        mixture.append((replace(held_out, dialogues=taught), 0.4))
+        mixture.append((replace(held_out, dialogues=taught), 0.6))
     else:
         held_out = improvised_corpus(schema, examples, _MAX_HELD_OUT, f"dev {seed}")
     sources = [
@@ -85,3 +88,8 @@ def adapt(
         before = validate(tracker.model, tracker.processor, held_out, recipe.validation, accelerator)
         after = Trainer(tracker, sources, held_out, recipe, accelerator).train()
         return Adapted(load(f"{folder}/best"), held_out, before["joint_goal_accuracy"], after["joint_goal_accuracy"])
+
+
+def _steps_for(taught: int) -> int:
+    """In a long run on a few dialogues, the model learns them by heart."""
+    return min(max(_STEPS_PER_DIALOGUE * taught, _FEWEST_STEPS), _MOST_STEPS) if taught else _MOST_STEPS

@@ -74,6 +74,20 @@ def test_held_out_conversations_are_not_trained_on(checkpoint, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("count", "asked", "steps"), [(0, None, 400), (4, None, 150), (40, None, 300), (90, None, 400), (4, 900, 900)]
+)
+def test_the_steps_suit_the_number_of_conversations_unless_given(checkpoint, monkeypatch, count, asked, steps):
+    def stopped(tracker, sources, held_out, recipe, accelerator):
+        raise InterruptedError(recipe.steps)
+
+    monkeypatch.setattr(adaptation, "Trainer", stopped)
+    monkeypatch.setattr(adaptation, "_SIMULATED", 4)
+    dialogues = [replace(DIALOGUES[0], dialogue_id=str(at)) for at in range(count)]
+    with pytest.raises(InterruptedError, match=f"^{steps}$"):
+        adaptation.adapt(dast.load(checkpoint()), SCHEMA, dialogues, {}, asked, minutes=5, seed=0)
+
+
+@pytest.mark.parametrize(
     ("examples", "arguments", "message"),
     [
         ("Inns: {name: [a]}", "", 'values.yaml: the schema has no service "Inns". Did you mean "Inn"?'),
