@@ -9,6 +9,7 @@ from ..processing.dialogue import Dialogue
 from ..processing.schema import Schema
 from .corpus import Corpus
 from .simulator.bank import BankService, read_service_bank
+from .simulator.carrying import carried_kinds
 from .simulator.dialogues import simulate
 from .simulator.improvised import improvise
 from .simulator.interruptions import interrupted
@@ -16,12 +17,13 @@ from .simulator.performance import perform
 from .simulator.scripts import Script
 
 _CREDIT = "dast's simulated dialogues over its model-written service bank, model-labelled, Apache-2.0"
-_TWO_SERVICE_SHARE = 0.22
-# Only simulated dialogues carry values from one service to the next.
-_TWO_SCRIPT_SHARE = 0.45
-_INTERRUPTED_SHARE = 0.4
+_TWO_SERVICE_SHARE = 0.32
+# Only dialogues assembled from phrases go back to their first service.
+_TWO_SCRIPT_SHARE = 0.7
+_INTERRUPTED_SHARE = 0.33
 # A batch shares its services, so dialogues are made in runs of at least this many.
 _RUN_LENGTH = 4
+_PAIRS_DRAWN = 5
 
 _bundled_bank = cache(read_service_bank)
 
@@ -61,7 +63,13 @@ def _casts(bank: Sequence[BankService], rng: Random) -> Iterator[tuple[list[Bank
             yield from (([entry], [script]) for script in entry.scripts)
             yield from [([entry], None)] * max(_RUN_LENGTH - len(entry.scripts), 1)
             if len(bank) > 1 and rng.random() < _TWO_SERVICE_SHARE:
-                pair = rng.sample(bank, 2)
+                pair = _pair(bank, rng)
                 for _ in range(_RUN_LENGTH):
                     scripted = all(each.scripts for each in pair) and rng.random() < _TWO_SCRIPT_SHARE
                     yield rng.sample(pair, 2), [] if scripted else None
+
+
+def _pair(bank: Sequence[BankService], rng: Random) -> list[BankService]:
+    """Two services, by preference two between which a value could be carried."""
+    pairs = [rng.sample(bank, 2) for _ in range(_PAIRS_DRAWN)]
+    return max(pairs, key=lambda pair: len(carried_kinds(pair[0]) & carried_kinds(pair[1])))

@@ -1,9 +1,16 @@
 """A value that the user gave for one service, and takes over to another without saying it again."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from random import Random
+
+from ...conversation.mentions import mention_pattern
+from ...processing.schema import DONTCARE
 from . import exchanges, wording
-from .bank import BankSlot
+from .bank import BankService, BankSlot
 from .cues import speaks_for_itself
 from .kinds import Kind, kind_of
+from .scripts import Script
 from .task import Task
 from .text import Text
 from .values import Value
@@ -14,6 +21,46 @@ _PHRASES = {
     Kind.ADDRESS: wording.SAME_ADDRESS,
     Kind.PERSON: wording.SAME_PERSON,
 }
+_STAND_INS = {
+    Kind.DATE: wording.THAT_DAY,
+    Kind.TIME: wording.THAT_TIME,
+    Kind.ADDRESS: wording.THAT_ADDRESS,
+    Kind.PERSON: wording.THAT_PERSON,
+}
+
+
+def carried_kinds(bank: BankService) -> set[Kind]:
+    return {kind_of(bank.slots[name]) for name in bank.service.fillable_slots} & _STAND_INS.keys()
+
+
+def into_script(
+    source: BankService, held: Mapping[str, Sequence[str]], bank: BankService, script: Script, rng: Random
+) -> tuple[Script, str | None]:
+    """Rewrites `script` to refer back to one of the values `held` for `source`. Returns it, and that value, if any."""
+    labels = [(at, kind_of(bank.slots[name]), v) for at, turn in enumerate(script) for name, v in turn.values.items()]
+    for at, kind, old in labels:
+        alike = [values[0] for name, values in held.items() if kind_of(source.slots[name]) is kind]
+        # With a second value of its kind in either dialogue, "the same" could mean either.
+        rivals = sum(turn <= at and other is kind for turn, other, _ in labels) - 1
+        if kind not in _STAND_INS or len(alike) != 1 or rivals or {"", DONTCARE} & {old, *alike}:
+            continue
+        new, pattern = alike[0], mention_pattern(old)
+        others = [value for _, _, value in labels if value not in ("", old)]
+        overlaps = any(pattern.search(other) or mention_pattern(other).search(old) for other in others)
+        offered = any(pattern.search(turn.text) for turn in script[:at])
+        if overlaps or offered or any(mention_pattern(new).search(turn.text) for turn in script):
+            continue
+        stand_in = rng.choice(_STAND_INS[kind])
+        rewritten = tuple(
+            replace(
+                turn,
+                text=(stand_in if number == at else new).join(pattern.split(turn.text)),
+                values={slot: new if value == old else value for slot, value in turn.values.items()},
+            )
+            for number, turn in enumerate(script)
+        )
+        return rewritten, new
+    return script, None
 
 
 def volunteer(source: Task, task: Task) -> Text:

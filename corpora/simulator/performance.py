@@ -1,15 +1,17 @@
 """Turns the bank's scripts into dialogues, with fresh values and a typist's habits each time."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
 from ...conversation.mentions import mention_pattern
 from ...processing.dialogue import Dialogue, Frame, LabelledState, Turn
 from ...processing.schema import DONTCARE, NO_INTENT
-from . import wording
+from . import carrying, wording
 from .bank import BankService
 from .scripts import Script, ScriptTurn
+from .subject_changes import as_change_of_subject
 from .text import Mention, Text, plain
 from .transcript import spans_in
 from .typist import Typist
@@ -18,24 +20,52 @@ from .values import draw_value, spellings
 _SWAP_SHARE = 0.55
 # A script has its own voice, so most are typed as they were written.
 _RETYPED_SHARE = 0.3
+_UNPROMPTED_SHARE = 0.75
+# Few scripts can take over a value, so several are tried.
+_SCRIPTS_DRAWN = 4
 
 
 def perform(services: Sequence[BankService], rng: Random, dialogue_id: str, scripts: Sequence[Script] = ()) -> Dialogue:
     """A model-labelled dialogue made of one script of each service, in the order given. By default, any one."""
     typist = Typist.draw(rng) if rng.random() < _RETYPED_SHARE else None
     turns: list[Turn] = []
-    for bank, script in zip(services, scripts or [rng.choice(bank.scripts) for bank in services], strict=True):
+    held: Mapping[str, Sequence[str]] = {}
+    for number, bank in enumerate(services):
+        drawn = [scripts[number]] if scripts else rng.choices(bank.scripts, k=_SCRIPTS_DRAWN)
+        script, carried = drawn[0], None
+        if number:
+            rewritten = (carrying.into_script(services[number - 1], held, bank, each, rng) for each in drawn)
+            script, carried = max(rewritten, key=lambda each: each[1] is not None)
+            script = _as_sequel(script, rng)
+            if script[0].speaker == "SYSTEM":
+                turns.pop()
+        played = _Performance(bank, script, rng, typist, carried).turns()
         if bank is not services[-1]:
-            ends = [at for at, turn in enumerate(script, 1) if turn.speaker == "USER"]
-            script = script[: rng.choice(ends)]
-        if turns and script[0].speaker == "USER":
-            turns.append(Turn("SYSTEM", rng.choice(wording.ANYTHING_ELSE)))
-        turns += _Performance(bank, script, rng, typist).turns()
+            played = _broken_off(played, rng)
+            held = state.slot_values if (state := played[-2].frames[0].state) else {}
+        turns += played
     return Dialogue(dialogue_id, tuple(bank.service.name for bank in services), tuple(turns))
 
 
+def _as_sequel(script: Script, rng: Random) -> Script:
+    """A request needs no welcome before it. Any other first turn makes sense only after the system's."""
+    first, *rest = script[script[0].speaker == "SYSTEM" :]
+    return (replace(first, text=as_change_of_subject(first.text, rng)), *rest) if first.intent else script
+
+
+def _broken_off(turns: list[Turn], rng: Random) -> list[Turn]:
+    """Ends on a turn of the system's, which often does not expect a change of subject."""
+    ends = [at for at, turn in enumerate(turns, 1) if turn.speaker == "USER"]
+    end = max(rng.choices(ends, k=2))  # A later end leaves more values to refer back to.
+    if end < len(turns) and rng.random() < _UNPROMPTED_SHARE:
+        return turns[: end + 1]
+    return [*turns[:end], Turn("SYSTEM", rng.choice(wording.DONE + wording.ANYTHING_ELSE))]
+
+
 class _Performance:
-    def __init__(self, bank: BankService, script: Script, rng: Random, typist: Typist | None) -> None:
+    def __init__(
+        self, bank: BankService, script: Script, rng: Random, typist: Typist | None, carried: str | None
+    ) -> None:
         self._bank, self._script, self._rng, self._typist = bank, script, rng, typist
         self._name = bank.service.name
         # The free-text values of the script, in lower case, and their slots.
@@ -43,6 +73,8 @@ class _Performance:
             value.lower(): slot for turn in script for slot, value in turn.values.items() if self._is_said(slot, value)
         }
         self._swaps = self._draw_swaps()
+        if carried:
+            self._swaps.pop(carried.lower(), None)
 
     def turns(self) -> list[Turn]:
         turns, intent = [], NO_INTENT

@@ -91,6 +91,11 @@ SAME_PERSON = _phrases("""
     in the same name | same name | for the same person | under that name again | use the name I just gave you
     | the name's the same
 """)
+# These stand in a sentence where the value itself stood.
+THAT_DAY = _phrases("the same day | that day | that same day | the same date | that date | same day")
+THAT_TIME = _phrases("the same time | that time | that same time | the same hour | same time")
+THAT_ADDRESS = _phrases("the same address | that address | the same place | that same address | same address")
+THAT_PERSON = _phrases("the same person | the same name | that same person | the name I gave you")
 SAME_AGAIN = _phrases("""
     same as before | the same | same again | as above | the one I already gave you | same as for the other thing
     | no change there | ditto | like last time, see above
