@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
-from ...conversation.mentions import mention_pattern
+from ...conversation.mentions import mention_pattern, nested
 from ...processing.schema import DONTCARE
 from . import exchanges, wording
 from .bank import BankService, BankSlot
@@ -35,18 +35,19 @@ def carried_kinds(bank: BankService) -> set[Kind]:
 
 def into_script(
     source: BankService, held: Mapping[str, Sequence[str]], bank: BankService, script: Script, rng: Random
-) -> tuple[Script, str | None]:
-    """Rewrites `script` to refer back to one of the values `held` for `source`. Returns it, and that value, if any."""
+) -> tuple[Script, str] | None:
+    """`script`, rewritten to refer back to one of the values `held` for `source`, and that value. None if it cannot."""
     labels = [(at, kind_of(bank.slots[name]), v) for at, turn in enumerate(script) for name, v in turn.values.items()]
     for at, kind, old in labels:
+        if kind not in _STAND_INS:
+            continue
         alike = [values[0] for name, values in held.items() if kind_of(source.slots[name]) is kind]
         # With a second value of its kind in either dialogue, "the same" could mean either.
         rivals = sum(turn <= at and other is kind for turn, other, _ in labels) - 1
-        if kind not in _STAND_INS or len(alike) != 1 or rivals or {"", DONTCARE} & {old, *alike}:
+        if len(alike) != 1 or rivals or {"", DONTCARE} & {old, *alike}:
             continue
         new, pattern = alike[0], mention_pattern(old)
-        others = [value for _, _, value in labels if value not in ("", old)]
-        overlaps = any(pattern.search(other) or mention_pattern(other).search(old) for other in others)
+        overlaps = any(nested(old, other) for _, _, other in labels if other not in ("", old))
         offered = any(pattern.search(turn.text) for turn in script[:at])
         if overlaps or offered or any(mention_pattern(new).search(turn.text) for turn in script):
             continue
@@ -60,7 +61,7 @@ def into_script(
             for number, turn in enumerate(script)
         )
         return rewritten, new
-    return script, None
+    return None
 
 
 def volunteer(source: Task, task: Task) -> Text:

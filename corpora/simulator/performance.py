@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
-from ...conversation.mentions import mention_pattern
+from ...conversation.mentions import mention_pattern, nested
 from ...processing.dialogue import Dialogue, Frame, LabelledState, Turn
 from ...processing.schema import DONTCARE, NO_INTENT
 from . import carrying, wording
@@ -22,28 +22,25 @@ _SWAP_SHARE = 0.55
 _RETYPED_SHARE = 0.3
 _UNPROMPTED_SHARE = 0.75
 # Few scripts can take over a value, so several are tried.
-_SCRIPTS_DRAWN = 4
+_SPARE_SCRIPTS = 3
 
 
 def perform(services: Sequence[BankService], rng: Random, dialogue_id: str, scripts: Sequence[Script] = ()) -> Dialogue:
     """A model-labelled dialogue made of one script of each service, in the order given. By default, any one."""
     typist = Typist.draw(rng) if rng.random() < _RETYPED_SHARE else None
     turns: list[Turn] = []
-    held: Mapping[str, Sequence[str]] = {}
     for number, bank in enumerate(services):
-        drawn = [scripts[number]] if scripts else rng.choices(bank.scripts, k=_SCRIPTS_DRAWN)
-        script, carried = drawn[0], None
+        script, carried = scripts[number] if scripts else rng.choice(bank.scripts), None
         if number:
-            rewritten = (carrying.into_script(services[number - 1], held, bank, each, rng) for each in drawn)
-            script, carried = max(rewritten, key=lambda each: each[1] is not None)
+            turns, cut = _broken_off(turns, rng)
+            spares = [] if scripts else rng.choices(bank.scripts, k=_SPARE_SCRIPTS)
+            source, held = services[number - 1], _held(turns[-1])
+            rewritten = (carrying.into_script(source, held, bank, each, rng) for each in (script, *spares))
+            script, carried = next(filter(None, rewritten), (script, None))
             script = _as_sequel(script, rng)
-            if script[0].speaker == "SYSTEM":
-                turns.pop()
-        played = _Performance(bank, script, rng, typist, carried).turns()
-        if bank is not services[-1]:
-            played = _broken_off(played, rng)
-            held = state.slot_values if (state := played[-2].frames[0].state) else {}
-        turns += played
+            if script[0].speaker == "USER":
+                turns.append(_joining_turn(cut, rng))
+        turns += _Performance(bank, script, rng, typist, carried).turns()
     return Dialogue(dialogue_id, tuple(bank.service.name for bank in services), tuple(turns))
 
 
@@ -53,13 +50,23 @@ def _as_sequel(script: Script, rng: Random) -> Script:
     return (replace(first, text=as_change_of_subject(first.text, rng)), *rest) if first.intent else script
 
 
-def _broken_off(turns: list[Turn], rng: Random) -> list[Turn]:
-    """Ends on a turn of the system's, which often does not expect a change of subject."""
-    ends = [at for at, turn in enumerate(turns, 1) if turn.speaker == "USER"]
+def _broken_off(turns: list[Turn], rng: Random) -> tuple[list[Turn], list[Turn]]:
+    """The turns up to one of the user's for the last service, and those that are cut."""
+    service = turns[-1].frames[0].service
+    ends = [at for at, turn in enumerate(turns, 1) if turn.speaker == "USER" and turn.frame(service)]
     end = max(rng.choices(ends, k=2))  # A later end leaves more values to refer back to.
-    if end < len(turns) and rng.random() < _UNPROMPTED_SHARE:
-        return turns[: end + 1]
-    return [*turns[:end], Turn("SYSTEM", rng.choice(wording.DONE + wording.ANYTHING_ELSE))]
+    return turns[:end], turns[end:]
+
+
+def _held(turn: Turn) -> Mapping[str, Sequence[str]]:
+    return state.slot_values if (state := turn.frames[0].state) else {}
+
+
+def _joining_turn(cut: list[Turn], rng: Random) -> Turn:
+    """The system often does not expect a change of subject."""
+    if cut and rng.random() < _UNPROMPTED_SHARE:
+        return cut[0]
+    return Turn("SYSTEM", rng.choice(wording.DONE + wording.ANYTHING_ELSE))
 
 
 class _Performance:
@@ -99,13 +106,9 @@ class _Performance:
             slot = self._bank.slots[name]
             new = spellings(slot, draw_value(slot, self._rng))[-1]
             # A value inside another cannot change alone, and a new one must not be in the text already.
-            nested = any(
-                mention_pattern(old).search(other) or mention_pattern(other).search(old)
-                for other in self._owners
-                if other != old
-            )
+            overlaps = any(nested(old, other) for other in self._owners if other != old)
             clashes = mention_pattern(new).search("\n".join([whole, *swaps.values()]))
-            if self._rng.random() < _SWAP_SHARE and not nested and not clashes:
+            if self._rng.random() < _SWAP_SHARE and not overlaps and not clashes:
                 swaps[old] = new
         return swaps
 
