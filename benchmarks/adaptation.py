@@ -1,6 +1,6 @@
 """Measures what `dast adapt` gains from 20 dialogues of an unseen SGD dev service, and what it loses on others.
 
-python benchmarks/adaptation.py SGD_DEV_FOLDER SERVICE... [--model M]
+python benchmarks/adaptation.py SGD_DEV_FOLDER SERVICE... [--model M] [--seed N] [--no-refit]
 """
 
 import argparse
@@ -34,6 +34,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("services", nargs="+")
     parser.add_argument("--model", help="a checkpoint's folder or Hub id (default: the bundled model)")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--refit", action=argparse.BooleanOptionalAction, default=True)
     options = parser.parse_args()
     schema, dialogues = read_schema(options.folder / "schema.json"), read_dialogues(options.folder)
     Random(0).shuffle(dialogues)
@@ -49,7 +51,14 @@ def main() -> None:
         before = [joint_goal(tracker, group, schema) for group in scored]
         started = time.monotonic()
         adapted = adapt(
-            tracker, Schema((schema[name],)), own[:GIVEN], {}, DEFAULT_STEPS, DEFAULT_MINUTES, seed=0
+            tracker,
+            Schema((schema[name],)),
+            own[:GIVEN],
+            {},
+            DEFAULT_STEPS,
+            DEFAULT_MINUTES,
+            options.seed,
+            options.refit,
         ).tracker
         minutes = (time.monotonic() - started) / 60
         after = [joint_goal(adapted, group, schema) for group in scored]

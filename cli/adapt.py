@@ -29,12 +29,16 @@ def adapt(
     ] = None,
     model: ModelOption = None,
     steps: Annotated[
-        int | None, typer.Option(min=1, help="Stop after this many steps. By default, 150 to 400, to suit the data.")
+        int | None,
+        typer.Option(min=1, help="Stop each run after this many steps. By default, 150 to 400, to suit the data."),
     ] = DEFAULT_STEPS,
     minutes: Annotated[
-        float, typer.Option(min=0.1, help="Stop training after this long, if that is sooner.")
+        float, typer.Option(min=0.1, help="Stop training after this long in all, if that is sooner.")
     ] = DEFAULT_MINUTES,
     seed: Annotated[int, typer.Option(min=0)] = 0,
+    refit: Annotated[
+        bool, typer.Option(help="After scoring, train again on all the labelled conversations, and write that model.")
+    ] = True,
 ) -> None:
     """Fine-tune a model for your schema, on simulated conversations and on any that you have labelled."""
     require_extra("train", "adapting", "accelerate")
@@ -47,7 +51,7 @@ def adapt(
 
     from ..training import adaptation
 
-    adapted = adaptation.adapt(load_quietly(model), services, labelled, values, steps, minutes, seed)
+    adapted = adaptation.adapt(load_quietly(model), services, labelled, values, steps, minutes, seed, refit)
     adapted.tracker.save_pretrained(output, adapted.tracker.model.fits_float16)
     console.print(
         f"Joint goal accuracy on {len(adapted.held_out.dialogues)} held-out "
@@ -56,6 +60,8 @@ def adapt(
     )
     if not labelled:
         console.print("Simulated conversations resemble those trained on, so real ones will gain less.")
+    elif refit:
+        console.print(f"It was then trained again on all {len(labelled)}. --no-refit keeps the model that was scored.")
     if adapted.after < adapted.before:
         warn("the adapted model scored lower. Check the labels, or give more conversations.")
     console.print(f"Wrote {printable(output)}.")

@@ -23,7 +23,7 @@ def starting_tracker(settings: ModelSettings, source: str) -> Tracker:
     else:
         tracker = _untrained(settings, source)
     try:
-        return _with_settings(tracker, settings.processor_changes)
+        return with_settings(tracker, settings.processor_changes)
     except (ValueError, TypeError) as error:
         raise InputError(f"{source}: model: processor_changes: {error}") from error
 
@@ -54,10 +54,10 @@ def fitted_to(tracker: Tracker, corpora: Sequence[Corpus]) -> Tracker:
     """The tracker, with the settings that its processor takes from the training data."""
     dialogues = (dialogue for corpus in corpora for dialogue in corpus.dialogues)
     learnt = tracker.processor.packer.settings_from(dialogues, [corpus.known_values for corpus in corpora])
-    return _with_settings(tracker, learnt)
+    return with_settings(tracker, learnt)
 
 
-def _with_settings(tracker: Tracker, changes: dict[str, Any]) -> Tracker:
+def with_settings(tracker: Tracker, changes: dict[str, Any]) -> Tracker:
     processor = tracker.processor
     return Tracker(
         tracker.model, DastProcessor(processor.tokenizer, processor.tracker_type, processor.settings | changes)

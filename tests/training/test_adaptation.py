@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 
 import pytest
+import torch
 from samples import DIALOGUES, SCHEMA, write_corpus
 
 import dast
@@ -10,6 +11,7 @@ from dast.corpora.example_values import read_example_values, with_labelled_value
 from dast.corpora.simulated import improvised_corpus
 from dast.processing.schema import Intent, Schema, Service, Slot
 from dast.training import adaptation
+from dast.training.starting_point import with_settings
 
 
 @pytest.fixture(autouse=True)
@@ -71,6 +73,41 @@ def test_held_out_conversations_are_not_trained_on(checkpoint, monkeypatch):
     held_out = {dialogue.dialogue_id for dialogue in adapted.held_out.dialogues}
     assert len(held_out) == 5 and adapted.before == 1
     assert {name for name in taught if name.startswith("mine")} == {d.dialogue_id for d in dialogues} - held_out
+
+
+def test_a_refit_starts_afresh_on_every_conversation_and_keeps_the_held_out_score(checkpoint, monkeypatch):
+    runs, trainer = [], adaptation.Trainer
+
+    def watched(tracker, sources, validation, recipe, accelerator):
+        taught = {d.dialogue_id for d in sources[-1].corpus.dialogues}
+        assert taught.isdisjoint(d.dialogue_id for d in validation.dialogues)
+        assert all(map(torch.equal, tracker.model.parameters(), dast.load(checkpoint()).model.parameters()))
+        runs.append((len(taught), recipe.minutes))
+        return trainer(tracker, sources, validation, recipe, accelerator)
+
+    monkeypatch.setattr(adaptation, "Trainer", watched)
+    dialogues = [replace(dialogue, dialogue_id=f"mine {at}") for at, dialogue in enumerate(DIALOGUES * 4)]
+    adapted = adaptation.adapt(dast.load(checkpoint()), SCHEMA, dialogues, {}, steps=2, minutes=6, seed=0, refit=True)
+    assert runs == [(15, 3), (20, 3)]
+    provenance = adapted.tracker.model.config.provenance
+    assert "the user's own labelled conversations: 20 dialogues" in provenance["data"]
+    assert provenance["validation"]["scores"]["joint_goal_accuracy"] < adapted.after
+
+
+@pytest.mark.parametrize(("flags", "taught"), [([], 5), (["--no-refit"], 4)])
+def test_the_command_says_when_it_wrote_a_refit(dast_command, checkpoint, tmp_path, flags, taught):
+    write_corpus(tmp_path / "own", DIALOGUES)
+    options = ["--schema", tmp_path / "own/schema.json", "--dialogues", tmp_path / "own", "--steps", 1, *flags]
+    run = dast_command("adapt", *options, "--model", checkpoint(), "--output", tmp_path / "adapted")
+    assert ("trained again on all 5" in run.stdout) == (taught == 5), run.stderr
+    assert f"labelled conversations: {taught} dialogues" in (tmp_path / "adapted" / "README.md").read_text()
+
+
+@pytest.mark.parametrize(("dialogues", "weight"), [(DIALOGUES, 1), ([], 0.25)])
+def test_only_labelled_conversations_end_the_push_to_fill_slots(checkpoint, dialogues, weight):
+    tracker = with_settings(dast.load(checkpoint()), {"empty_weight": 0.25})
+    adapted = adaptation.adapt(tracker, SCHEMA, dialogues, {}, steps=1, minutes=5, seed=0)
+    assert adapted.tracker.processor.settings["empty_weight"] == weight
 
 
 @pytest.mark.parametrize(
