@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -108,12 +109,16 @@ class _Run:
             scores = Trainer(tracker, sources, held_out, recipe, build_accelerator(recipe)).train()
             return load(f"{folder}/best"), scores["joint_goal_accuracy"]
 
+    @cached_property
+    def _other_services(self) -> Corpus:
+        """Dialogues about them are meant to limit forgetting."""
+        return simulated_corpus(_SIMULATED, f"train {self.seed}")
+
     def _sources(self, taught: Sequence[Dialogue]) -> list[Source]:
         examples, seed = with_labelled_values(self.examples, taught), f"train {self.seed}"
-        # Dialogues about other services are meant to limit forgetting.
         mixture = [
             (improvised_corpus(self.schema, examples, _SIMULATED, seed), 0.2 if taught else 0.6),
-            (simulated_corpus(_SIMULATED, seed), 0.2 if taught else 0.4),
+            (self._other_services, 0.2 if taught else 0.4),
         ]
         if taught:
             mixture.append((Corpus(_OWN_CREDIT, self.schema, taught), 0.6))

@@ -10,11 +10,11 @@ from ..conversation.tracker import Tracker
 from ..evaluate_metric.matching import exact_match
 from ..processing.dialogue import Dialogue
 from ..processing.errors import InputError
-from ..processing.processor import DastProcessor
 from ..processing.schema import Schema
 from ..processing.state import State
 from ..processing.stream.calibration import Calibration, log_odds
 from ..tracking.prediction import track_dialogue
+from .starting_point import with_settings
 
 MIN_VALUES = 50
 _BINS = 10
@@ -66,6 +66,4 @@ def fit(observations: Sequence[Observation]) -> Calibration:
 def with_calibration(tracker: Tracker, calibration: Calibration) -> Tracker:
     if not tracker.engine.can_calibrate:
         raise InputError(f"only stream-dst can be calibrated, and this model is {tracker.model.config.model_type}.")
-    processor = tracker.processor
-    settings = processor.settings | {"calibration": list(calibration)}
-    return Tracker(tracker.model, DastProcessor(processor.tokenizer, processor.tracker_type, settings))
+    return with_settings(tracker, {"calibration": list(calibration)})
