@@ -59,11 +59,10 @@ def adapt(
     run = _Run(tracker, schema, examples, steps or _steps_for(len(taught)), minutes / 2 if refit else minutes, seed)
     held_out = Corpus(_OWN_CREDIT, schema, kept_aside) if dialogues else run.simulated_validation()
     before = run.starting_score(held_out)
-    adapted, after = run.train(taught, held_out)
+    adapted, scores = run.train(taught, held_out)
     if refit:
-        # The card reports the validation's score, so that must not be on dialogues that were trained on.
-        adapted, _ = run.train(shuffled, run.simulated_validation())
-    return Adapted(adapted, held_out, before, after)
+        adapted, _ = run.train(shuffled, held_out=None)
+    return Adapted(adapted, held_out, before, scores["joint_goal_accuracy"])
 
 
 @dataclass(frozen=True)
@@ -82,8 +81,8 @@ class _Run:
         scores = validate(self.start.model, self.start.processor, held_out, _validation(held_out), Accelerator())
         return scores["joint_goal_accuracy"]
 
-    def train(self, taught: Sequence[Dialogue], held_out: Corpus) -> tuple[Tracker, float]:
-        """A trained copy of the starting model, and its score."""
+    def train(self, taught: Sequence[Dialogue], held_out: Corpus | None) -> tuple[Tracker, dict[str, float]]:
+        """A trained copy of the starting model, and its scores on `held_out`."""
         tracker, sources = Tracker(deepcopy(self.start.model), self.start.processor), self._sources(taught)
         if taught and "empty_weight" in tracker.processor.settings:
             # It makes up for shyness on an unknown schema, which labelled conversations cure.
@@ -92,7 +91,7 @@ class _Run:
             recipe = Recipe(
                 model=ModelSettings(checkpoint=tracker.model.name_or_path),
                 train=[source.settings for source in sources],
-                validation=_validation(held_out),
+                validation=_validation(held_out) if held_out else None,
                 output_dir=folder,
                 steps=self.steps,
                 minutes=self.minutes,
@@ -107,7 +106,7 @@ class _Run:
                 save_float16=tracker.model.fits_float16,
             )
             scores = Trainer(tracker, sources, held_out, recipe, build_accelerator(recipe)).train()
-            return load(f"{folder}/best"), scores["joint_goal_accuracy"]
+            return load(f"{folder}/best"), scores
 
     @cached_property
     def _other_services(self) -> Corpus:

@@ -47,13 +47,16 @@ def build_accelerator(recipe: Recipe) -> Accelerator:
 
 
 class Trainer:
-    """Trains `tracker`'s model in place, keeps the best in `output_dir/best`, and resumes from `output_dir`."""
+    """Trains `tracker`'s model in place, keeps the best in `output_dir/best`, and resumes from `output_dir`.
+
+    With no `validation`, the latest counts as the best.
+    """
 
     def __init__(
         self,
         tracker: Tracker,
         sources: Sequence[Source],
-        validation: Corpus,
+        validation: Corpus | None,
         recipe: Recipe,
         accelerator: Accelerator,
     ) -> None:
@@ -94,7 +97,9 @@ class Trainer:
                     accelerator.log({"train/loss": mean(losses), "train/learning_rate": rate}, progress.step)
                     losses = []
                 if finished or progress.step % recipe.validate_every == 0:
+                    self._serve_weights()
                     self._validate()
+                    self._save_if_best()
                 if finished or progress.step % recipe.save_every == 0:
                     self._state.save(progress)
         accelerator.end_training()
@@ -146,19 +151,26 @@ class Trainer:
         self.progress.unaligned_changes += round(unaligned)
         return loss / len(totals) / accelerator.num_processes
 
-    def _validate(self) -> None:
-        recipe, accelerator, progress = self._recipe, self._accelerator, self.progress
-        weights = accelerator.unwrap_model(self._model).state_dict()
+    def _serve_weights(self) -> None:
+        recipe = self._recipe
+        weights = self._accelerator.unwrap_model(self._model).state_dict()
         weights |= {name: weights[name].lerp(start.detach(), recipe.start_share) for name, start in self._start.items()}
         # Score the weights as they will be stored.
         self._served.load_state_dict({name: w.half() if recipe.save_float16 else w for name, w in weights.items()})
+
+    def _validate(self) -> None:
+        recipe, accelerator, progress = self._recipe, self._accelerator, self.progress
+        if not (self._validation and recipe.validation):
+            return
         scores = validate(self._served, self._processor, self._validation, recipe.validation, accelerator)
         progress.validations.append({"step": progress.step, **scores})
         accelerator.log({f"validation/{name}": value for name, value in scores.items()}, progress.step)
-        if not accelerator.is_main_process:
-            return
-        tqdm.write(f"step {progress.step}: " + ", ".join(f"{name} {value:.4f}" for name, value in scores.items()))
-        if progress.best["step"] == progress.step:
+        if accelerator.is_main_process:
+            tqdm.write(f"step {progress.step}: " + ", ".join(f"{name} {value:.4f}" for name, value in scores.items()))
+
+    def _save_if_best(self) -> None:
+        recipe, accelerator, progress = self._recipe, self._accelerator, self.progress
+        if accelerator.is_main_process and progress.best["step"] == progress.step:
             self._served.config.provenance = provenance(
                 self._inherited, recipe, self._sources, self._validation, progress, accelerator.num_processes
             )

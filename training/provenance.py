@@ -15,7 +15,7 @@ def provenance(
     inherited: dict[str, Any],
     recipe: Recipe,
     sources: Sequence[Source],
-    validation: Corpus,
+    validation: Corpus | None,
     progress: Progress,
     processes: int,
 ) -> dict[str, Any]:
@@ -24,15 +24,17 @@ def provenance(
     run = {"steps": progress.step, "minutes": round(progress.seconds / 60), "processes": processes}
     if before := inherited.get("settings"):
         run["steps_in_earlier_runs"] = before["steps"] + before.get("steps_in_earlier_runs", 0)
-    scored = recipe.validation
-    return inherited | {
+    record = inherited | {
         "data": list(dict.fromkeys([*inherited.get("data", []), *data])),
         "settings": run | {name: getattr(recipe, name) for name in _REPORTED},
-        "validation": {
+    }
+    record.pop("validation", None)  # Those scores were the starting model's.
+    if validation and (scored := recipe.validation):
+        record["validation"] = {
             "data": f"{len(validation.dialogues):,} dialogues of {validation.credit}",
             "services": scored.services,
             "system_acts": scored.system_acts,
             "protocol": scored.protocol,
             "scores": {name: round(value, 4) for name, value in progress.validations[-1].items() if name != "step"},
-        },
-    }
+        }
+    return record

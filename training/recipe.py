@@ -81,7 +81,7 @@ class ValidationData(DataSettings):
 class Recipe:
     model: ModelSettings
     train: list[TrainingData]
-    validation: ValidationData
+    validation: ValidationData | None
     output_dir: str
     data_dir: str = "."
     steps: int | None = None

@@ -22,7 +22,7 @@ def run(recipe: Recipe, source: str) -> None:
     RunState(recipe, accelerator).read_progress()
     set_seed(recipe.seed)
     tracker = starting_tracker(recipe.model, source)
-    validation = load_corpus(recipe.validation, recipe)
+    validation = load_corpus(recipe.validation, recipe) if recipe.validation else None
     sources = [Source(load_corpus(settings, recipe), settings) for settings in recipe.train]
     tracker = fitted_to(tracker, [source.corpus for source in sources])
     trainer = Trainer(tracker, sources, validation, recipe, accelerator)
@@ -31,7 +31,7 @@ def run(recipe: Recipe, source: str) -> None:
         f"{progress.unaligned_changes:,} of the {progress.value_changes:,} changes of value in the training "
         "labels could not be aligned with the text."
     )
-    accelerator.print(
-        f"Best joint goal accuracy ({recipe.validation.protocol} protocol): {best['joint_goal_accuracy']:.4f} "
-        f"at step {best['step']}, in {Path(recipe.output_dir, 'best')}"
-    )
+    outcome = "With no validation, the model is saved as it stood"
+    if recipe.validation:
+        outcome = f"Best joint goal accuracy ({recipe.validation.protocol} protocol): {best['joint_goal_accuracy']:.4f}"
+    accelerator.print(f"{outcome} at step {best['step']}, in {Path(recipe.output_dir, 'best')}")

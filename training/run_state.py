@@ -35,8 +35,9 @@ class Progress:
 
     @property
     def best(self) -> dict[str, float]:
-        """The later one wins a tie."""
-        return max(reversed(self.validations), key=lambda scores: scores["joint_goal_accuracy"])
+        """The later one wins a tie. With no validations, it is the latest step, which has no scores."""
+        latest: dict[str, float] = {"step": self.step}
+        return max(reversed(self.validations), key=lambda scores: scores["joint_goal_accuracy"], default=latest)
 
 
 class RunState:

@@ -109,3 +109,12 @@ def test_a_checkpoint_trains_on_from_messages_and_keeps_its_credits(recipe, chec
     assert config.model_type == kind
     assert [credit.split()[0] for credit in config.provenance["data"]] == ["the", "dast's", "`chats.jsonl`:"]
     assert config.provenance["validation"]["scores"]["joint_goal_accuracy"] > 0.5
+
+
+@pytest.mark.filterwarnings("ignore:.*word pieces are read")
+def test_with_no_validation_the_last_weights_are_saved_without_the_starting_models_scores(recipe, checkpoint, tmp_path):
+    overrides = ["validation=null", "validate_every=1", f"model.checkpoint={checkpoint()}", f"output_dir={tmp_path}"]
+    run(read_recipe(recipe, overrides), "recipe")
+    assert dast.load(tmp_path / "best").model.config.provenance["settings"]["steps"] == 2
+    assert "joint goal accuracy" in (checkpoint() / "README.md").read_text()
+    assert "joint goal accuracy" not in (tmp_path / "best/README.md").read_text()
