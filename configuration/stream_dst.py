@@ -15,6 +15,7 @@ class StreamDSTConfig(TrackerConfig):
         span_candidates: How many starts of a value are decoded for each slot.
         continue_threshold: The probability above which a service stays in play.
         open_threshold: The probability above which one more service comes into play.
+        weigh_claims: Whether slots compete for words, and recall what they took at earlier steps.
     """
 
     model_type = "stream-dst"
@@ -24,6 +25,7 @@ class StreamDSTConfig(TrackerConfig):
     span_candidates: int = 6
     continue_threshold: float = 0.3
     open_threshold: float = 0.3
+    weigh_claims: bool = False
 
     def validate_sizes(self) -> None:
         for name in ("window", "max_value_tokens", "span_candidates"):

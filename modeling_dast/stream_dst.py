@@ -55,7 +55,7 @@ class StreamDST(TrackerModel):
         self.query_standing = Correction(3, hidden)
         self.query_match = nn.Linear(STEP_FEATURES, hidden, bias=False)
         self.router = Router(hidden)
-        self.heads = Heads(hidden, config.window, config.max_value_tokens)
+        self.heads = Heads(hidden, config.window, config.max_value_tokens, config.weigh_claims)
         self.post_init()
 
     def forward(
@@ -155,17 +155,8 @@ class StreamDST(TrackerModel):
             scored = []
             for play, queries, (_, written, matches) in zip(plays, states, asked, strict=True):
                 features = _at(matches.steps, play.columns)
-                scores = self.heads(
-                    queries.unflatten(1, features.shape[1:3]),
-                    _at(reading.summary, play.columns),
-                    features,
-                    play.steps,
-                    reading.history.tokens,
-                    matches,
-                    play.service,
-                    play.elements.vectors,
-                )
-                scored.append((scores, written))
+                by_frame, summary = queries.unflatten(1, features.shape[1:3]), _at(reading.summary, play.columns)
+                scored.append(self.heads(by_frame, summary, features, reading.history.tokens, matches, play, written))
         return reading, scored
 
     def _ask(self, steps: Steps, history: Memory, play: Play) -> tuple[Stretch, Memory, Matches]:

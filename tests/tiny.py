@@ -66,5 +66,6 @@ def train(tracker, dialogues, folder, **settings):
 def overfit(kind, encoder, folder):
     processor = {"other_service_share": 1.0} if kind == "da-dst" else {}
     budget = {"stream-dst": {"steps": 150}, "da-dst": {"steps": 400}, "sm-dst": {"steps": 300, "learning_rate": 1e-3}}
-    train(untrained(kind, encoder, processor=processor), LEARNABLE[kind], folder, **budget[kind])
+    config = {"weigh_claims": True} if kind == "stream-dst" else {}
+    train(untrained(kind, encoder, config, processor), LEARNABLE[kind], folder, **budget[kind])
     return folder / "best"

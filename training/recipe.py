@@ -36,6 +36,7 @@ class ModelSettings:
     dropout: float | None = None
     config: dict[str, Any] = field(default_factory=dict)
     processor: dict[str, Any] = field(default_factory=dict)
+    config_changes: dict[str, Any] = field(default_factory=dict)
     processor_changes: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

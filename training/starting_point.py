@@ -8,6 +8,7 @@ from typing import Any
 from huggingface_hub.errors import StrictDataclassError
 from transformers import AutoTokenizer
 
+from ..configuration.base import CHECKPOINT_FORMAT
 from ..conversation.tracker import Tracker, load
 from ..corpora.corpus import Corpus
 from ..processing.errors import InputError, suggestion
@@ -17,11 +18,13 @@ from .recipe import ModelSettings
 
 
 def starting_tracker(settings: ModelSettings, source: str) -> Tracker:
-    """A checkpoint, where one is named, comes with its own settings, and only `processor_changes` alters them."""
+    """A checkpoint, where one is named, comes with its own settings, and only the two `_changes` alter them."""
     if settings.checkpoint:
         tracker = load(None if settings.checkpoint == "bundled" else settings.checkpoint)
     else:
         tracker = _untrained(settings, source)
+    if settings.config_changes:
+        tracker = _reconfigured(tracker, settings.config_changes, f"{source}: model: config_changes")
     try:
         return with_settings(tracker, settings.processor_changes)
     except (ValueError, TypeError) as error:
@@ -32,10 +35,7 @@ def _untrained(settings: ModelSettings, source: str) -> Tracker:
     if settings.type not in TRACKERS:
         raise InputError(f'{source}: model: "type" should be one of {", ".join(TRACKERS)}, but is "{settings.type}".')
     model_class, encoder = TRACKERS[settings.type].model, str(settings.encoder)
-    known = [field.name for field in fields(model_class.config_class)]
-    for key in settings.config:
-        if key not in known:
-            raise InputError(f'{source}: model: config: unknown key "{key}".{suggestion(key, known)}')
+    _require_config_keys(model_class, settings.config, f"{source}: model: config")
     # A folder's path would mean nothing to a reader of the card.
     credit = {
         "encoder": Path(encoder).name if Path(encoder).is_dir() else encoder,
@@ -48,6 +48,26 @@ def _untrained(settings: ModelSettings, source: str) -> Tracker:
     except (OSError, ValueError, TypeError, StrictDataclassError) as error:
         raise InputError(f'{source}: model: cannot build on "{encoder}": {" ".join(str(error).split())}') from error
     return Tracker(model, processor)
+
+
+def _reconfigured(tracker: Tracker, changes: dict[str, Any], place: str) -> Tracker:
+    """Parts that the changes add start untrained."""
+    model_class = type(tracker.model)
+    _require_config_keys(model_class, changes, place)
+    settings = tracker.model.config.to_dict() | {"format_version": CHECKPOINT_FORMAT} | changes
+    try:
+        model = model_class(model_class.config_class(**settings))
+        model.load_state_dict(tracker.model.state_dict(), strict=False)
+    except (ValueError, RuntimeError, StrictDataclassError) as error:
+        raise InputError(f"{place}: {' '.join(str(error).split())}") from error
+    return with_settings(Tracker(model, tracker.processor), model.config.packer_settings())
+
+
+def _require_config_keys(model_class: Any, settings: dict[str, Any], place: str) -> None:
+    known = [field.name for field in fields(model_class.config_class)]
+    for key in settings:
+        if key not in known:
+            raise InputError(f'{place}: unknown key "{key}".{suggestion(key, known)}')
 
 
 def fitted_to(tracker: Tracker, corpora: Sequence[Corpus]) -> Tracker:

@@ -4,10 +4,14 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ...processing.stream.vocabulary import USER_ACTS
 from ..layers import MASKED, Correction
+from .claims import Recall, Rivalry, fillable_slots, record_claims
 from .matching import STEP_FEATURES, Matches, ahead, unit
+from .memory import Memory, extended
+from .passes import Play
 
 _DISTANCES = 5
 _PAIR_SIZE = 64
@@ -39,7 +43,7 @@ class Scores:
 class Heads(nn.Module):
     """Most scores are a scaled cosine of encoder states, plus corrections that start at zero."""
 
-    def __init__(self, hidden: int, window: int, max_value_tokens: int) -> None:
+    def __init__(self, hidden: int, window: int, max_value_tokens: int, weigh_claims: bool = False) -> None:
         super().__init__()
         self.window = window
         self.no_intent = nn.Linear(hidden, 1)
@@ -61,6 +65,9 @@ class Heads(nn.Module):
         self.span_length = Correction(hidden, max_value_tokens)
         self.option_by_token = Correction(hidden, hidden)
         self.option_by_slot = Correction(hidden, hidden)
+        self.weigh_claims = weigh_claims
+        if weigh_claims:
+            self.rivalry, self.recall = Rivalry(hidden), Recall(hidden)
 
     def read_tokens(self, states: Tensor, turns: dict[str, Tensor]) -> dict[str, Tensor]:
         """All that the heads need of a token, whatever the service. It is worked out once, and remembered."""
@@ -78,12 +85,13 @@ class Heads(nn.Module):
         queries: Tensor,  # (D, F, slots + intents, hidden)
         summary: Tensor,  # (D, F, hidden): each step's [CLS]
         features: Tensor,  # (D, F, slots + intents, STEP_FEATURES)
-        steps: Tensor,  # (D, F)
         history: dict[str, Tensor],
         matches: Matches,
-        service: dict[str, Tensor],
-        elements: Tensor,  # (elements, hidden)
-    ) -> Scores:
+        play: Play,
+        written: Memory,  # the service's remembered queries, then the new ones
+    ) -> tuple[Scores, Memory]:
+        """The scores, and `written` with what later steps need to know of them."""
+        service, steps, elements = play.service, play.steps, play.elements.vectors
         count = service["is_categorical"].shape[0]
         slots, intents, features = queries[:, :, :count], queries[:, :, count:], features[:, :, :count]
         tokens = history["as_value"]
@@ -112,9 +120,19 @@ class Heads(nn.Module):
         allowed = (categorical & history["is_text"][:, None, None]) | history["starts_word"][:, None, None]
         pointer = pointer.masked_fill(~(allowed & (distance >= 0) & (distance < self.window)), MASKED)
         operations = self.operations(slots) + 5 * self.operations_by_match(features)
-        operations, pointer = torch.cat([operations, pointer], 3).log_softmax(3).tensor_split([3], 3)
+        logits = torch.cat([operations, pointer], 3)
+        if self.weigh_claims:
+            fillable = fillable_slots(service["links"])
+            from_rivals, ends_from_rivals = self.rivalry(slots, logits, fillable)
+            logits, as_end = logits + from_rivals, as_end + ends_from_rivals
+            # A record owes nothing to earlier ones, so one pass can still take every step.
+            records = record_claims(logits, fillable, tokens, distance == 0)
+            records = functional.pad(records, (0, 0, 0, intents.shape[2])).flatten(1, 2)
+            written = Memory(written.layers, written.tokens | extended(play.past, {"records": records}))
+            logits = logits + self.recall(slots, tokens, steps, written.tokens, self.window)
+        operations, pointer = logits.log_softmax(3).tensor_split([3], 3)
 
-        return Scores(
+        scores = Scores(
             intent=intent,
             requested=self.requested(slots)[..., 0],
             acts=self.acts(summary),
@@ -125,6 +143,7 @@ class Heads(nn.Module):
             end_by_slot=5 * _by_token(slots + self.end(slots), tokens) + as_end + 0.5 * tagged,
             end_by_start=history["ends"],
         )
+        return scores, written
 
     def _options(
         self,

@@ -98,6 +98,19 @@ def test_a_recipe_changes_a_checkpoints_processor_settings(checkpoint):
             start(**bad)
 
 
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"weigh_claim": True}, "weigh_claims"),
+        ({"window": 0}, "at least 1"),
+        ({"max_value_tokens": 5}, "size mismatch"),
+    ],
+)
+def test_a_bad_change_to_a_checkpoints_config_is_refused(checkpoint, changes, cause):
+    with pytest.raises(dast.InputError, match=f"r.yaml: model: config_changes: .*{cause}"):
+        starting_tracker(ModelSettings(checkpoint=str(checkpoint()), config_changes=changes), "r.yaml")
+
+
 @pytest.mark.filterwarnings("ignore:.*word pieces are read")  # The tiny vocabulary spells most words out.
 def test_a_checkpoint_trains_on_from_messages_and_keeps_its_credits(recipe, checkpoint, kind, tmp_path):
     (tmp_path / "schema.json").write_text(json.dumps(SERVICES))
