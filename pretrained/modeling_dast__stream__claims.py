@@ -63,7 +63,8 @@ class Recall(nn.Module):
         same = held**_SHARPNESS
         by_token = [same, (same.sum(2, keepdim=True) - same).clamp(max=1)]
         for likeness in (held, just_held):
-            by_token += [2 * likeness, 2 * (likeness - likeness.amax(2, keepdim=True))]
+            best = functional.pad(likeness, (0, 0, 0, 1)).amax(2, keepdim=True)  # A service may have no slots.
+            by_token += [2 * likeness, 2 * (likeness - best)]
         operations = _for_operations(self.operations(slots), [was_set, was_just_set])
         return torch.cat([operations, _for_tokens(self.pointer(slots), by_token)], 3)
 
