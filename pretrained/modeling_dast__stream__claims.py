@@ -28,7 +28,7 @@ class Rivalry(nn.Module):
     def forward(self, slots: Tensor, logits: Tensor, fillable: Tensor) -> tuple[Tensor, Tensor]:
         """What to add to the `logits` (D, F, S, operations + T), and to those of where a value ends."""
         odds = _odds(logits, fillable)
-        claims = odds / (1 + odds.sum(3, keepdim=True))
+        claims = _claims(odds)
         rivals = claims.sum(2, keepdim=True) - claims
         outbid = -0.2 * ((odds + 1) / (odds.sum(2, keepdim=True) + 1)).log()
         emptied, taken = rivals[..., :2], rivals[..., 2:]
@@ -71,8 +71,7 @@ class Recall(nn.Module):
 
 def record_claims(logits: Tensor, fillable: Tensor, tokens: Tensor, is_new: Tensor) -> Tensor:
     """(D, F, S, 2 + hidden): the claims on "don't care" and on the step's own tokens, then the claimed tokens' sum."""
-    odds = _odds(logits, fillable)
-    claims = odds / (1 + odds.sum(3, keepdim=True))
+    claims = _claims(_odds(logits, fillable))
     dontcare, on_tokens = claims[..., 1:2], claims[..., 2:]
     claimed = (on_tokens.flatten(1, 2) @ tokens.detach()).unflatten(1, logits.shape[1:3])
     return torch.cat([dontcare, (on_tokens * is_new).sum(3, keepdim=True), claimed], 3)
@@ -88,6 +87,10 @@ def _odds(logits: Tensor, fillable: Tensor) -> Tensor:
     """Against keeping the slot as it is: of clearing it, of "don't care", then of each token."""
     log_odds = (logits[..., 1:] - logits[..., :1]).detach().masked_fill(~fillable, MASKED)
     return log_odds.clamp(max=_LARGEST_LOG_ODDS).exp()
+
+
+def _claims(odds: Tensor) -> Tensor:
+    return odds / (1 + odds.sum(3, keepdim=True))
 
 
 def _recalled(weights: Tensor, records: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
