@@ -10,7 +10,7 @@ from .loop import Trainer, build_accelerator
 from .recipe import Recipe
 from .run_state import RunState
 from .sampling import Source
-from .starting_point import fitted_to, starting_tracker
+from .starting_point import fitted_to, reconfigured, starting_tracker
 
 
 def run(recipe: Recipe, source: str) -> None:
@@ -19,9 +19,13 @@ def run(recipe: Recipe, source: str) -> None:
     accelerator = build_accelerator(recipe)
     # A bad output folder is reported before the slow loading of data.
     Path(recipe.output_dir).mkdir(parents=True, exist_ok=True)
-    RunState(recipe, accelerator).read_progress()
+    state = RunState(recipe, accelerator)
+    state.read_progress()
     set_seed(recipe.seed)
     tracker = starting_tracker(recipe.model, source)
+    if getattr(tracker.model.config, "weigh_claims", False) and state.lacks_weights("heads.rivalry."):
+        # The run began before its starting checkpoint, such as the bundled one, had these parts.
+        tracker = reconfigured(tracker, {"weigh_claims": False}, source)
     validation = load_corpus(recipe.validation, recipe) if recipe.validation else None
     sources = [Source(load_corpus(settings, recipe), settings) for settings in recipe.train]
     tracker = fitted_to(tracker, [source.corpus for source in sources])

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from accelerate import Accelerator
+from safetensors import safe_open
 
 from ..conversation.files import read_json
 from ..processing.errors import InputError
@@ -69,6 +70,14 @@ class RunState:
                 "Use the same ones to resume it, or choose another output_dir."
             )
         return Progress(**record["progress"])
+
+    def lacks_weights(self, prefix: str) -> bool:
+        """Whether a run is saved here, and its model has no weights whose names start so."""
+        if not (saved := self._saved()):
+            return False
+        with safe_open(saved[-1] / "model.safetensors", "pt") as weights:
+            names = weights.keys()
+        return not any(name.startswith(prefix) for name in names)
 
     def restore(self) -> None:
         if not (saved := self._saved()):

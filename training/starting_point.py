@@ -24,7 +24,7 @@ def starting_tracker(settings: ModelSettings, source: str) -> Tracker:
     else:
         tracker = _untrained(settings, source)
     if settings.config_changes:
-        tracker = _reconfigured(tracker, settings.config_changes, f"{source}: model: config_changes")
+        tracker = reconfigured(tracker, settings.config_changes, f"{source}: model: config_changes")
     try:
         return with_settings(tracker, settings.processor_changes)
     except (ValueError, TypeError) as error:
@@ -50,7 +50,7 @@ def _untrained(settings: ModelSettings, source: str) -> Tracker:
     return Tracker(model, processor)
 
 
-def _reconfigured(tracker: Tracker, changes: dict[str, Any], place: str) -> Tracker:
+def reconfigured(tracker: Tracker, changes: dict[str, Any], place: str) -> Tracker:
     """Parts that the changes add start untrained."""
     model_class = type(tracker.model)
     _require_config_keys(model_class, changes, place)

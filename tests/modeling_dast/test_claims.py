@@ -10,7 +10,8 @@ from samples import CARRIED_OVER, SCHEMA, SERVICES, talk
 
 import dast
 from dast.modeling_dast.stream.claims import Recall, Rivalry, fillable_slots, record_claims
-from dast.training.recipe import ModelSettings
+from dast.training.recipe import ModelSettings, Recipe, TrainingData
+from dast.training.run import run
 from dast.training.starting_point import starting_tracker
 
 TOKENS = 4
@@ -85,3 +86,13 @@ def test_a_format_1_checkpoint_opens_and_gains_the_new_parts_with_no_change_in_i
     with torch.no_grad():
         torch.testing.assert_close(new.model(**inputs).services, old.model(**inputs).services)
     assert talk(old.start(SERVICES), CARRIED_OVER.turns)[-1].in_play == ("Cab",)
+
+
+@pytest.mark.filterwarnings("ignore:.*word pieces are read")
+def test_a_run_resumes_after_its_starting_checkpoint_gains_the_new_parts(format_1, checkpoint, tmp_path, capsys):
+    model, data = ModelSettings(checkpoint=str(format_1)), TrainingData(corpus="simulated", dialogues=8)
+    recipe = Recipe(model=model, train=[data], validation=None, output_dir=str(tmp_path / "run"), steps=1)
+    run(recipe, "recipe")
+    shutil.copytree(checkpoint(), format_1, dirs_exist_ok=True)
+    run(recipe, "recipe")
+    assert "Training from step 1 " in capsys.readouterr().out
