@@ -7,7 +7,7 @@ from pathlib import Path
 from ...processing.errors import InputError, suggestion
 from ...processing.schema import Intent, Service, Slot
 from .bank_lines import SCRIPT_KINDS, Line, read_blocks, split
-from .scripts import Script, parse_scripts
+from .scripts import Script, parse_scripts, services_of
 
 BUNDLED_BANK = Path(__file__).parent.parent / "service_bank"
 
@@ -38,22 +38,26 @@ class BankService:
     """The ways to ask for each intent."""
     results: tuple[BankSlot, ...] = ()
     scripts: tuple[Script, ...] = ()
+    joint_scripts: tuple[Script, ...] = ()
+    """Those that involve another service."""
 
 
 def read_service_bank(folder: Path = BUNDLED_BANK) -> list[BankService]:
     """Read every `.txt` file in `folder`, in order of name."""
     services: dict[str, BankService] = {}
     for path in sorted(folder.glob("*.txt")):
+        in_file: dict[str, Service] = {}
         for head, *body in read_blocks(path):
             if head.name in services:
                 raise head.error(f'service "{head.name}" is defined twice.')
-            services[head.name] = _parse_service(head, body)
+            services[head.name] = _parse_service(head, body, in_file)
+            in_file[head.name] = services[head.name].service
     if not services:
         raise InputError(f"{folder}: found no .txt file that defines a service.")
     return list(services.values())
 
 
-def _parse_service(head: Line, body: list[Line]) -> BankService:
+def _parse_service(head: Line, body: list[Line], earlier: Mapping[str, Service]) -> BankService:
     slots: dict[str, BankSlot] = {}
     for line in body:
         if line.kind not in ("I", *SCRIPT_KINDS):
@@ -73,8 +77,10 @@ def _parse_service(head: Line, body: list[Line]) -> BankService:
     if not any(intent.required_slots or intent.optional_slots for intent in intents):
         raise head.error(f'service "{head.name}" has no intent that takes a slot.')
     service = Service(head.name, head.description, tuple(s.slot for s in slots.values()), tuple(intents))
-    scripts = parse_scripts([line for line in body if line.kind in SCRIPT_KINDS], service)
-    return BankService(service, slots, openings, results, scripts)
+    scripts = parse_scripts([line for line in body if line.kind in SCRIPT_KINDS], service, earlier)
+    alone = tuple(script for script in scripts if services_of(script) == (head.name,))
+    joint = tuple(script for script in scripts if services_of(script) != (head.name,))
+    return BankService(service, slots, openings, results, alone, joint)
 
 
 def _parse_intent(line: Line, fillable: list[str]) -> Intent:

@@ -6,8 +6,9 @@ from pathlib import Path
 from ...processing.errors import InputError
 
 # The numbers of fields that each type of line may have.
-_FIELD_COUNTS = {"S": (3,), "I": (7,), "N": (6,), "C": (6,), "B": (6,), "R": (5,), "D": (1,), "A": (2,), "U": (2, 3)}
-SCRIPT_KINDS = ("D", "A", "U")
+_SCRIPT_FIELD_COUNTS = {"D": (1,), "M": (2,), "A": (2,), "U": (2, 3)}
+_FIELD_COUNTS = {"S": (3,), "I": (7,), "N": (6,), "C": (6,), "B": (6,), "R": (5,)} | _SCRIPT_FIELD_COUNTS
+SCRIPT_KINDS = tuple(_SCRIPT_FIELD_COUNTS)
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def _parse_line(text: str, place: str) -> Line:
         counts = " or ".join(map(str, _FIELD_COUNTS[kind]))
         raise line.error(f"type {kind} takes {counts} fields, but found {len(fields) + 1}.")
     if kind in SCRIPT_KINDS and not all(fields[:1]):
-        raise line.error("the utterance is empty.")
+        raise line.error(f"the {'service' if kind == 'M' else 'utterance'} is empty.")
     if kind not in SCRIPT_KINDS and not all(fields[:2]):
         raise line.error("the name or the description is empty.")
     return line

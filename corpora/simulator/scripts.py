@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from ...conversation.mentions import mention_pattern
 from ...processing.dialogue import Speaker
@@ -12,6 +13,7 @@ from .bank_lines import Line, split
 
 @dataclass(frozen=True)
 class ScriptTurn:
+    service: str
     speaker: Speaker
     text: str
     intent: str | None = None
@@ -24,31 +26,42 @@ class ScriptTurn:
 Script = tuple[ScriptTurn, ...]
 
 
-def parse_scripts(lines: list[Line], service: Service) -> tuple[Script, ...]:
+def services_of(script: Script) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(turn.service for turn in script))
+
+
+def parse_scripts(lines: list[Line], own: Service, earlier: Mapping[str, Service]) -> tuple[Script, ...]:
+    """A script is about its `own` service until it moves to one of those defined `earlier`."""
     scripts: list[list[ScriptTurn]] = []
+    service = own
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         if line.kind != "U" and (following is None or following.kind in ("D", line.kind)):
             raise line.error("a user's turn should follow.")
         if line.kind == "D":
             scripts.append([])
+            service = own
         elif not scripts:
             raise line.error("a D line must come first, to open the script.")
+        elif line.kind == "M":
+            name = _known(line, line.name, [own.name, *earlier], "this service or an earlier one in the file")
+            service = earlier.get(name, own)
         elif line.kind == "A":
-            scripts[-1].append(ScriptTurn("SYSTEM", line.fields[0]))
+            scripts[-1].append(ScriptTurn(service.name, "SYSTEM", line.fields[0]))
         else:
             scripts[-1].append(_user_turn(line, service, [turn.text for turn in scripts[-1]]))
     return tuple(map(tuple, scripts))
 
 
+def _known(line: Line, name: str, names: list[str], what: str) -> str:
+    if name not in names:
+        raise line.error(f'"{name}" is not {what}.{suggestion(name, names)}')
+    return name
+
+
 def _user_turn(line: Line, service: Service, earlier: list[str]) -> ScriptTurn:
     text, intent, requested, values = line.fields[0], None, [], {}
     slots = {slot.name: slot for slot in service.slots}
-
-    def known(name: str, names: list[str], what: str) -> str:
-        if name not in names:
-            raise line.error(f'"{name}" is not {what}.{suggestion(name, names)}')
-        return name
-
+    known = partial(_known, line)
     for label in split("".join(line.fields[1:]), ";"):
         if label.startswith("!"):
             intent = known(label[1:], [NO_INTENT, *(each.name for each in service.intents)], "an intent")
@@ -64,4 +77,4 @@ def _user_turn(line: Line, service: Service, earlier: list[str]) -> ScriptTurn:
             elif value not in ("", DONTCARE) and not any(map(mention_pattern(value).search, [*earlier, text])):
                 raise line.error(f'the value "{value}" has not been said, as whole words, by this turn.')
             values[name] = value
-    return ScriptTurn("USER", text, intent, tuple(requested), values)
+    return ScriptTurn(service.name, "USER", text, intent, tuple(requested), values)
