@@ -1,0 +1,26 @@
+from copy import deepcopy
+
+import pytest
+import torch
+from samples import CARRIED_OVER, SCHEMA, talk
+
+import dast
+from dast.modeling_dast.stream.live_products import product
+
+
+@pytest.mark.parametrize("has_onednn", [True, False])
+@pytest.mark.parametrize("tokens", [1, 44, 300])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_a_product_is_the_linear_layers(monkeypatch, has_onednn, tokens, dtype):
+    if not has_onednn:
+        monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    torch.manual_seed(0)
+    layer, states = torch.nn.Linear(32, 96, dtype=dtype), torch.randn(32, tokens, dtype=dtype).T
+    with torch.no_grad():
+        torch.testing.assert_close(product(layer.weight, layer.bias)(states), layer(states))
+
+
+def test_a_tracker_that_has_packed_its_weights_can_be_copied(checkpoint):
+    tracker = dast.load(checkpoint("stream-dst"))
+    before = talk(tracker.start(SCHEMA), CARRIED_OVER.turns)
+    assert talk(deepcopy(tracker).start(SCHEMA), CARRIED_OVER.turns) == before
