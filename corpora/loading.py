@@ -29,7 +29,7 @@ def read_corpus(settings: CorpusSettings, data_dir: Path = Path(), seed: int = 0
     """Relative paths start at `data_dir`. `seed` fixes simulated dialogues and a held-out domain's share."""
     path = data_dir / Path(settings.path or "").expanduser()
     if settings.corpus == "simulated":
-        corpus = simulated_corpus(settings.dialogues or 0, f"{settings.split} {seed}")
+        corpus = simulated_corpus(settings.dialogues or 0, f"{settings.split} {seed}", settings.bank_files or ())
     elif settings.corpus == "files":
         schema = read_schema(data_dir / Path(settings.schema or "").expanduser())
         corpus = Corpus(f"`{path.name}`", schema, read_dialogues(path, schema))

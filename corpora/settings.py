@@ -11,7 +11,7 @@ SlotKind = Literal["categorical", "spans"]
 Denominator = Literal["involved", "all"]
 
 _NEEDS = {"simulated": ["dialogues"], "files": ["path", "schema"], "sgd-x": ["path", "variant"]}
-_ONLY_FOR = {"schema": "files", "variant": "sgd-x", "language": "woz", "slots": "woz"}
+_ONLY_FOR = {"schema": "files", "variant": "sgd-x", "language": "woz", "slots": "woz", "bank_files": "simulated"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +29,7 @@ class CorpusSettings:
     domain: str | None = None
     denominator: Denominator = "involved"
     dialogues: int | None = None
+    bank_files: list[str] | None = None
 
     def __post_init__(self) -> None:
         for name in _NEEDS.get(self.corpus, ["path"]):

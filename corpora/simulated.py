@@ -1,7 +1,7 @@
 """Corpora of simulated dialogues, over the bundled service bank or over a user's schema."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import islice
 from random import Random
 
@@ -13,8 +13,8 @@ from .simulator.carrying import carried_kinds
 from .simulator.dialogues import simulate
 from .simulator.improvised import improvise
 from .simulator.interruptions import interrupted
-from .simulator.performance import perform
-from .simulator.scripts import Script
+from .simulator.performance import perform, perform_joint
+from .simulator.scripts import services_of
 
 _CREDIT = "dast's simulated dialogues over its model-written service bank, model-labelled, Apache-2.0"
 _TWO_SERVICE_SHARE = 0.32
@@ -28,8 +28,8 @@ _PAIRS_DRAWN = 5
 _bundled_bank = cache(read_service_bank)
 
 
-def simulated_corpus(count: int, seed: str) -> Corpus:
-    bank, rng = _bundled_bank(), Random(seed)
+def simulated_corpus(count: int, seed: str, bank_files: Sequence[str] = ()) -> Corpus:
+    bank, rng = read_service_bank(names=bank_files) if bank_files else _bundled_bank(), Random(seed)
     dialogues = [
         interrupted(dialogue, bank, rng) if rng.random() < _INTERRUPTED_SHARE else dialogue
         for dialogue in _dialogues(bank, count, rng)
@@ -48,25 +48,23 @@ def improvised_corpus(
 
 
 def _dialogues(bank: Sequence[BankService], count: int, rng: Random) -> Iterator[Dialogue]:
-    for number, (services, scripts) in enumerate(islice(_casts(bank, rng), count)):
-        name = f"simulated_{number}"
-        yield simulate(services, rng, name) if scripts is None else perform(services, rng, name, scripts)
+    return (write(rng, f"simulated_{number}") for number, write in enumerate(islice(_writers(bank, rng), count)))
 
 
-def _casts(bank: Sequence[BankService], rng: Random) -> Iterator[tuple[list[BankService], list[Script] | None]]:
-    """Each dialogue's services, and the scripts for `perform`, or None where it is to be assembled from phrases.
-
-    Each round plays every script once on its own. Dialogues about two services draw theirs at random.
-    """
+def _writers(bank: Sequence[BankService], rng: Random) -> Iterator[Callable[[Random, str], Dialogue]]:
+    """One for each dialogue. A round plays every script once as it stands, and draws others to join at random."""
+    by_name = {entry.service.name: entry for entry in bank}
     while True:
         for entry in rng.sample(bank, len(bank)):
-            yield from (([entry], [script]) for script in entry.scripts)
-            yield from [([entry], None)] * max(_RUN_LENGTH - len(entry.scripts), 1)
+            yield from (partial(perform, [entry], scripts=[script]) for script in entry.scripts)
+            yield from [partial(simulate, [entry])] * max(_RUN_LENGTH - len(entry.scripts), 1)
+            for script in entry.joint_scripts:
+                yield partial(perform_joint, [by_name[name] for name in services_of(script)], script=script)
             if len(bank) > 1 and rng.random() < _TWO_SERVICE_SHARE:
                 pair = _pair(bank, rng)
                 for _ in range(_RUN_LENGTH):
                     scripted = all(each.scripts for each in pair) and rng.random() < _TWO_SCRIPT_SHARE
-                    yield rng.sample(pair, 2), [] if scripted else None
+                    yield partial(perform if scripted else simulate, rng.sample(pair, 2))
 
 
 def _pair(bank: Sequence[BankService], rng: Random) -> list[BankService]:

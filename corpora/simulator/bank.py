@@ -1,6 +1,6 @@
 """The service bank: invented services with their wording, and the reader of its text format."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -42,10 +42,13 @@ class BankService:
     """Those that involve another service."""
 
 
-def read_service_bank(folder: Path = BUNDLED_BANK) -> list[BankService]:
-    """Read every `.txt` file in `folder`, in order of name."""
+def read_service_bank(folder: Path = BUNDLED_BANK, names: Sequence[str] = ()) -> list[BankService]:
+    """Read the `.txt` files in `folder` that have these `names`. By default, all of them, in order of name."""
+    paths = {path.stem: path for path in sorted(folder.glob("*.txt"))}
+    if unknown := [name for name in names if name not in paths]:
+        raise InputError(f'{folder}: the service bank has no file "{unknown[0]}".{suggestion(unknown[0], paths)}')
     services: dict[str, BankService] = {}
-    for path in sorted(folder.glob("*.txt")):
+    for path in (paths[name] for name in dict.fromkeys(names or paths)):
         in_file: dict[str, Service] = {}
         for head, *body in read_blocks(path):
             if head.name in services:

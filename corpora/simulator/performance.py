@@ -1,13 +1,13 @@
 """Turns the bank's scripts into dialogues, with fresh values and a typist's habits each time."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
 from ...conversation.mentions import mention_pattern, nested
 from ...processing.dialogue import Dialogue, Frame, LabelledState, Turn
-from ...processing.schema import DONTCARE, NO_INTENT
+from ...processing.schema import DONTCARE
 from . import carrying, wording
 from .bank import BankService
 from .scripts import Script, ScriptTurn
@@ -27,7 +27,7 @@ _SPARE_SCRIPTS = 3
 
 def perform(services: Sequence[BankService], rng: Random, dialogue_id: str, scripts: Sequence[Script] = ()) -> Dialogue:
     """A model-labelled dialogue made of one script of each service, in the order given. By default, any one."""
-    typist = Typist.draw(rng) if rng.random() < _RETYPED_SHARE else None
+    typist = _draw_typist(rng)
     turns: list[Turn] = []
     for number, bank in enumerate(services):
         script, carried = scripts[number] if scripts else rng.choice(bank.scripts), None
@@ -40,8 +40,18 @@ def perform(services: Sequence[BankService], rng: Random, dialogue_id: str, scri
             script = _as_sequel(script, rng)
             if script[0].speaker == "USER":
                 turns.append(_joining_turn(cut, rng))
-        turns += _Performance(bank, script, rng, typist, carried).turns()
+        turns += _Performance([bank], script, rng, typist, carried).turns()
     return Dialogue(dialogue_id, tuple(bank.service.name for bank in services), tuple(turns))
+
+
+def perform_joint(services: Sequence[BankService], rng: Random, dialogue_id: str, script: Script) -> Dialogue:
+    """A model-labelled dialogue made of one script that moves between `services`."""
+    turns = _Performance(services, script, rng, _draw_typist(rng)).turns()
+    return Dialogue(dialogue_id, tuple(bank.service.name for bank in services), tuple(turns))
+
+
+def _draw_typist(rng: Random) -> Typist | None:
+    return Typist.draw(rng) if rng.random() < _RETYPED_SHARE else None
 
 
 def _as_sequel(script: Script, rng: Random) -> Script:
@@ -71,39 +81,55 @@ def _joining_turn(cut: list[Turn], rng: Random) -> Turn:
 
 class _Performance:
     def __init__(
-        self, bank: BankService, script: Script, rng: Random, typist: Typist | None, carried: str | None
+        self,
+        services: Sequence[BankService],
+        script: Script,
+        rng: Random,
+        typist: Typist | None,
+        carried: str | None = None,
     ) -> None:
-        self._bank, self._script, self._rng, self._typist = bank, script, rng, typist
-        self._name = bank.service.name
-        # The free-text values of the script, in lower case, and their slots.
-        self._owners = {
-            value.lower(): slot for turn in script for slot, value in turn.values.items() if self._is_said(slot, value)
-        }
+        self._banks = {bank.service.name: bank for bank in services}
+        self._script, self._rng, self._typist = script, rng, typist
+        self._owners = self._owners_in(script)
         self._swaps = self._draw_swaps()
         if carried:
             self._swaps.pop(carried.lower(), None)
 
     def turns(self) -> list[Turn]:
-        turns, intent = [], NO_INTENT
-        values: dict[str, tuple[str, ...]] = {}
+        turns, states = [], dict.fromkeys(self._banks, LabelledState())
         for line in self._script:
             text = self._text(line)
             state = None
             if line.speaker == "USER":
-                intent = line.intent or intent
-                values = values | {slot: self._accepted(slot, value) for slot, value in line.values.items()}
-                state = LabelledState(intent, line.requested, {slot: v for slot, v in values.items() if v})
-            turns.append(Turn(line.speaker, plain(text), (Frame(self._name, state, spans_in(text, self._name)),)))
+                state = states[line.service] = self._state_after(line, states[line.service])
+            turns.append(Turn(line.speaker, plain(text), (Frame(line.service, state, spans_in(text, line.service)),)))
         return turns
 
-    def _is_said(self, slot: str, value: str) -> bool:
-        return value not in ("", DONTCARE) and not self._bank.slots[slot].slot.options
+    def _state_after(self, line: ScriptTurn, before: LabelledState) -> LabelledState:
+        changes = {
+            slot: (self._swaps.get(value.lower(), value) if self._is_said(line.service, slot, value) else value,)
+            for slot, value in line.values.items()
+        }
+        values = {slot: accepted for slot, accepted in {**before.slot_values, **changes}.items() if accepted[0]}
+        return LabelledState(line.intent or before.active_intent, line.requested, values)
+
+    def _is_said(self, service: str, slot: str, value: str) -> bool:
+        return value not in ("", DONTCARE) and not self._banks[service].slots[slot].slot.options
+
+    def _owners_in(self, lines: Iterable[ScriptTurn]) -> dict[str, tuple[str, str]]:
+        """The free-text values that these turns set, in lower case, each with its service and slot."""
+        return {
+            value.lower(): (line.service, slot)
+            for line in lines
+            for slot, value in line.values.items()
+            if self._is_said(line.service, slot, value)
+        }
 
     def _draw_swaps(self) -> dict[str, str]:
         swaps: dict[str, str] = {}
         whole = "\n".join(line.text for line in self._script)
-        for old, name in self._owners.items():
-            slot = self._bank.slots[name]
+        for old, (service, name) in self._owners.items():
+            slot = self._banks[service].slots[name]
             new = spellings(slot, draw_value(slot, self._rng))[-1]
             # A value inside another cannot change alone, and a new one must not be in the text already.
             overlaps = any(nested(old, other) for other in self._owners if other != old)
@@ -112,19 +138,15 @@ class _Performance:
                 swaps[old] = new
         return swaps
 
-    def _accepted(self, slot: str, value: str) -> tuple[str, ...]:
-        if self._is_said(slot, value):
-            return (self._swaps.get(value.lower(), value),)
-        return (value,) if value else ()
-
     def _text(self, line: ScriptTurn) -> Text:
         parts = [line.text]
         if self._owners:
             parts = re.split(f"({mention_pattern(*self._owners).pattern})", line.text, flags=re.IGNORECASE)
-        # Where two slots hold the same text, a mention belongs to the one that this turn sets.
-        owners = self._owners | {v.lower(): slot for slot, v in line.values.items() if self._is_said(slot, v)}
+        # Where two slots hold the same text, a mention belongs to the one that this turn sets, or else to its service.
+        same_service = [other for other in self._script if other.service == line.service]
+        owners = self._owners | self._owners_in([*same_service, line])
         pieces = (
-            Mention(self._swaps.get(part.lower(), part), self._name, owners[part.lower()]) if at % 2 else part
+            Mention(self._swaps.get(part.lower(), part), *owners[part.lower()]) if at % 2 else part
             for at, part in enumerate(parts)
         )
         text = tuple(piece for piece in pieces if piece)

@@ -1,10 +1,14 @@
+import re
+from collections import Counter
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from dast.corpora import simulated
-from dast.corpora.simulator.bank import read_service_bank
+from dast.corpora.loading import read_corpus
+from dast.corpora.settings import CorpusSettings
+from dast.corpora.simulator.bank import BUNDLED_BANK, read_service_bank
 from dast.corpora.simulator.performance import perform
 from dast.processing.errors import InputError
 from dast.processing.schema import Intent, parse_schema
@@ -128,3 +132,19 @@ def test_a_simulated_corpus_plays_every_script_before_it_repeats_one(tmp_path: P
     monkeypatch.setattr(simulated, "_bundled_bank", lambda: read_service_bank(tmp_path))
     openings = [dialogue.turns[0].utterance for dialogue in simulated.simulated_corpus(20, "0").dialogues]
     assert [text for text in openings if text.startswith("Desk")] == [f"Desk {number}." for number in range(9)] * 2
+
+
+def test_a_recipe_can_choose_the_banks_files() -> None:
+    chosen = read_corpus(CorpusSettings(corpus="simulated", dialogues=30, bank_files=["food", "home"]))
+    lines = [line for name in ("food", "home") for line in (BUNDLED_BANK / f"{name}.txt").read_bytes().splitlines()]
+    assert len(chosen.schema.names) == sum(line.startswith(b"S |") for line in lines)
+    with pytest.raises(InputError, match=r'no file "fod"\. Did you mean "food"'):
+        read_corpus(CorpusSettings(corpus="simulated", dialogues=30, bank_files=["fod"]))
+
+
+def test_in_the_bundled_scripts_a_yes_mostly_means_true_and_a_no_false() -> None:
+    """A model learns whichever is commoner as the rule."""
+    turns = [turn for entry in read_service_bank() for script in entry.scripts for turn in script]
+    for answer, usual, unusual in ((r"y(es|eah|ep)\b", "True", "False"), (r"n(o|ope|ah)\b", "False", "True")):
+        labels = Counter(v for turn in turns if re.match(answer, turn.text.lower()) for v in turn.values.values())
+        assert labels[usual] > 3 * labels[unusual] > 0
