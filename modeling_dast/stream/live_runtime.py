@@ -37,9 +37,6 @@ class LiveRuntime:
             _gathered(layer, model.encoder.config.hidden_act == "gelu") for layer in model.encoder.encoder.layer
         ]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return LiveRuntime, (self._model,)  # Packed weights can be neither pickled nor copied.
-
     def read(self, steps: Steps) -> Reading:
         return self._model.read(steps, self._run_layers)
 

@@ -1,10 +1,6 @@
-from copy import deepcopy
-
 import pytest
 import torch
-from samples import CARRIED_OVER, SCHEMA, talk
 
-import dast
 from dast.modeling_dast.stream.live_products import product
 
 
@@ -18,9 +14,3 @@ def test_a_product_is_the_linear_layers(monkeypatch, has_onednn, tokens, dtype):
     layer, states = torch.nn.Linear(32, 96, dtype=dtype), torch.randn(32, tokens, dtype=dtype).T
     with torch.no_grad():
         torch.testing.assert_close(product(layer.weight, layer.bias)(states), layer(states))
-
-
-def test_a_tracker_that_has_packed_its_weights_can_be_copied(checkpoint):
-    tracker = dast.load(checkpoint("stream-dst"))
-    before = talk(tracker.start(SCHEMA), CARRIED_OVER.turns)
-    assert talk(deepcopy(tracker).start(SCHEMA), CARRIED_OVER.turns) == before
