@@ -25,6 +25,7 @@ import dast
 from dast.conversation.schema_files import read_schema
 from dast.conversation.transcript import split_line
 from dast.corpora.simulator.bank import read_service_bank
+from dast.modeling_dast.stream.live_runtime import LiveRuntime
 from dast.processing.dialogue import Dialogue
 from dast.processing.packer import Packer
 from dast.processing.processor import DastProcessor
@@ -100,7 +101,7 @@ def held_bytes(*chats: dast.Conversation) -> int:
         if isinstance(item, torch.Tensor):
             sizes[item.untyped_storage().data_ptr()] = item.untyped_storage().nbytes()
         elif id(item) not in sizes and not isinstance(
-            item, type | ModuleType | FunctionType | torch.nn.Module | Engine | Packer
+            item, type | ModuleType | FunctionType | torch.nn.Module | LiveRuntime | Engine | Packer
         ):
             sizes[id(item)] = sys.getsizeof(item)
             pending += gc.get_referents(item)
