@@ -9,6 +9,7 @@ from transformers.utils import ModelOutput
 
 from .configuration__stream_dst import StreamDSTConfig
 from .processing__stream__vocabulary import ROLE_FEATURES
+from .processing__tokens import SYSTEM
 from .modeling_dast__base import TrackerModel, build_encoder
 from .modeling_dast__layers import Correction, full_precision
 from .modeling_dast__stream__encoding import encode_elements, query_stretch, turn_stretch
@@ -92,6 +93,9 @@ class StreamDST(TrackerModel):
         before = status[:, :-1]
         told = torch.zeros_like(in_play) if told is None else told[:, None, None].expand_as(in_play)
         standing = torch.stack([before == NEW, before < CURRENT, told], 3).float()
+        if cache is None:
+            # Where the system speaks first, it has opened the service, so a bare answer is no stray remark.
+            standing[_system_speaks_first(turns), 0, :, :2] = 0
 
         queries, plays = dict(cache.queries) if cache else {}, {}
         for index in in_play.any(1).any(0).nonzero()[:, 0].tolist():
@@ -214,6 +218,10 @@ class StreamDST(TrackerModel):
             "spans": scores.spans(starts).exp()
             * ~service["is_categorical"][:, None, None],  # slots, candidates, lengths
         }
+
+
+def _system_speaks_first(turns: dict[str, Tensor]) -> Tensor:
+    return (turns["is_text"] & (turns["speaker_ids"] == SYSTEM) & (turns["step_ids"] == 0)).any(1)
 
 
 def _frames(in_play: Tensor, standing: Tensor, steps: Steps) -> tuple[Tensor, Tensor, Tensor]:

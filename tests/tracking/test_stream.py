@@ -8,6 +8,7 @@ from samples import CARRIED_OVER, DIALOGUES, SCHEMA, SERVICES, TYPED_VALUE, mess
 from transformers import AutoModel
 
 import dast
+from dast import EXAMPLE_SCHEMA
 from dast.processing.dialogue import Dialogue, Turn
 from dast.processing.processor import DastProcessor
 from dast.processing.stream.steps import pack_steps, pack_user_steps
@@ -122,3 +123,13 @@ def test_a_schema_encoded_in_several_batches_gives_the_same_states(checkpoint, m
     expected = track()
     monkeypatch.setattr("dast.modeling_dast.stream.encoding._ELEMENTS_AT_ONCE", 3)
     assert track() == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "slot", "answer"),
+    [("Where should we deliver it?", "address", "12 Elm St"), ("What time should it arrive?", "delivery_time", "7 pm")],
+)
+def test_a_bare_answer_to_the_systems_opening_question_is_taken(bundled, question, slot, answer):
+    chat = bundled.start(EXAMPLE_SCHEMA)
+    chat.system(question)
+    assert chat.user(answer)["Pizza"].slot_values == {slot: answer}
