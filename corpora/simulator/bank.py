@@ -82,7 +82,7 @@ def _parse_service(head: Line, body: list[Line], earlier: Mapping[str, Service])
     service = Service(head.name, head.description, tuple(s.slot for s in slots.values()), tuple(intents))
     scripts = parse_scripts([line for line in body if line.kind in SCRIPT_KINDS], service, earlier)
     alone = tuple(script for script in scripts if services_of(script) == (head.name,))
-    joint = tuple(script for script in scripts if services_of(script) != (head.name,))
+    joint = tuple(script for script in scripts if script not in alone)
     return BankService(service, slots, openings, results, alone, joint)
 
 

@@ -91,6 +91,9 @@ class _Performance:
         self._banks = {bank.service.name: bank for bank in services}
         self._script, self._rng, self._typist = script, rng, typist
         self._owners = self._owners_in(script)
+        self._owners_by_service = {
+            name: self._owners_in(line for line in script if line.service == name) for name in self._banks
+        }
         self._swaps = self._draw_swaps()
         if carried:
             self._swaps.pop(carried.lower(), None)
@@ -143,8 +146,7 @@ class _Performance:
         if self._owners:
             parts = re.split(f"({mention_pattern(*self._owners).pattern})", line.text, flags=re.IGNORECASE)
         # Where two slots hold the same text, a mention belongs to the one that this turn sets, or else to its service.
-        same_service = [other for other in self._script if other.service == line.service]
-        owners = self._owners | self._owners_in([*same_service, line])
+        owners = self._owners | self._owners_by_service[line.service] | self._owners_in([line])
         pieces = (
             Mention(self._swaps.get(part.lower(), part), *owners[part.lower()]) if at % 2 else part
             for at, part in enumerate(parts)
