@@ -195,9 +195,13 @@ class StreamDST(TrackerModel):
     ) -> Routes:
         if schema_cache.topics is None:
             with torch.no_grad():  # This makes it cheap to train against many unrelated services.
+                if "overview_ids" in topics:
+                    overviews = encode_elements(self.encoder, topics["overview_ids"]).vectors
+                    schema_cache.overviews = topics["overview_weight"] * overviews
                 schema_cache.topics = encode_elements(self.encoder, topics["input_ids"])
         with full_precision(reading.states.device):
-            routes = self.router(self._words(steps.turns), steps, reading, schema_cache.topics, topics["services"])
+            words, owners = self._words(steps.turns), topics["services"]
+            routes = self.router(words, steps, reading, schema_cache.topics, owners, schema_cache.overviews)
             return routes if user_runs is None else swayed_by_letters(routes, user_runs, topics)
 
     def _probabilities(

@@ -54,6 +54,7 @@ class SchemaCache:
     """One schema's encodings, made when first needed. Any number of conversations can share it."""
 
     topics: Elements | None = None
+    overviews: Tensor | None = None  # (services, hidden)
     services: dict[int, Elements] = field(default_factory=dict)
 
 

@@ -1,4 +1,4 @@
-# The last stages of the model in pretrained/. The budget is for two CPU processes: see docs/training.md.
+# Stages 11 and 12 of the model in pretrained/. The budget is for two CPU processes: see docs/training.md.
 model:
   checkpoint: bundled
   processor_changes: {letters_weight: 10}

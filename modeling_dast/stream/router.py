@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ...processing.tokens import USER
 from ..layers import MASKED, Correction
 from .matching import by_utterance, description_match, reduce_groups, unit
 from .memory import Elements
@@ -40,12 +41,16 @@ class Router(nn.Module):
         )
         self.nothing = Correction(hidden, 2, start=(1.0, 7.0))
 
-    def forward(self, words: Tensor, steps: Steps, reading: Reading, topics: Elements, owners: Tensor) -> Routes:
+    def forward(
+        self, words: Tensor, steps: Steps, reading: Reading, topics: Elements, owners: Tensor, overviews: Tensor | None
+    ) -> Routes:
+        """`overviews` (services, hidden) are as long as their weight."""
         summary, tokens = reading.summary, reading.states + self.token(reading.states)
+        utterances = unit(by_utterance(tokens, steps, "mean"))
         similarities = torch.cat(
             [
                 (unit(summary + self.summary(summary)) @ topics.vectors.T)[:, :, None],
-                unit(by_utterance(tokens, steps, "mean")) @ topics.vectors.T,
+                utterances @ topics.vectors.T,
                 by_utterance(unit(tokens) @ topics.vectors.T, steps),
                 description_match(words, steps, topics),
             ],
@@ -55,6 +60,9 @@ class Router(nn.Module):
         best, mean = (reduce_groups(similarities, owners, count, 3, how).mT for how in ("amax", "mean"))
         context = self.context(summary)[:, :, None].expand(-1, -1, count, -1)
         prior = 4 * (best[..., 0] + best[..., 2] + best[..., 6])
+        if overviews is not None:
+            # Centred, so that it says which service, and leaves to the trained parts whether any.
+            prior = prior + utterances[:, :, USER] @ (overviews - overviews.mean(0)).T
         logits = 3 * self.score(torch.cat([10 * best, 10 * mean, context], 3)) + prior[..., None]
         return Routes(logits, self.nothing(summary))
 

@@ -40,6 +40,7 @@ class StreamPacker(Packer):
         overlap_weight: Scales the probability of words that a surer slot has taken in the same step.
         known_values: Spellings, by service and slot, that a near miss takes. If given, training adds its labels.
         letters_weight: How much the router is swayed by runs of letters that a turn shares with a service.
+        overview_weight: How much it is swayed by a turn's likeness to a service's whole schema, read as one text.
     """
 
     def __init__(
@@ -52,10 +53,12 @@ class StreamPacker(Packer):
         overlap_weight: float = 1.0,
         known_values: KnownValues | None = None,
         letters_weight: float = 0.0,
+        overview_weight: float = 0.0,
     ) -> None:
-        if letters_weight < 0:
-            raise ValueError("letters_weight must be 0 or more.")
-        self._letters_weight = letters_weight
+        for name, weight in (("letters_weight", letters_weight), ("overview_weight", overview_weight)):
+            if weight < 0:
+                raise ValueError(f"{name} must be 0 or more.")
+        self._letters_weight, self._overview_weight = letters_weight, overview_weight
         self._learns_values = known_values is not None
         self._speller = Speller(known_values or {})
         self._chooser = Chooser(Calibration(*calibration), empty_weight, overlap_weight)
@@ -66,6 +69,14 @@ class StreamPacker(Packer):
         return {"known_values": collect_known_values(dialogues, [self._speller.known])} if self._learns_values else {}
 
     def pack_schema(self, layouts: list[ServiceLayout]) -> dict[str, Any]:
+        inputs = self._pack_trained_schema(layouts)
+        if self._overview_weight and len(layouts) > 1:
+            overviews = self._services.pack_overviews(layouts)
+            inputs["topics"] |= {"overview_ids": overviews, "overview_weight": torch.tensor(self._overview_weight)}
+        return inputs
+
+    def _pack_trained_schema(self, layouts: list[ServiceLayout]) -> dict[str, Any]:
+        """Training leaves out the overviews, which would be slow to encode in every batch."""
         topics = self._services.pack_topics(layouts)
         if self._letters_weight:
             topics |= pack_service_runs([layout.service for layout in layouts], self._letters_weight)
@@ -108,7 +119,7 @@ class StreamPacker(Packer):
         layouts = layouts_of(schema)
         names = [layout.service.name for layout in layouts]
         steps = [self.cutter.cut(dialogue.turns) for dialogue in dialogues]
-        inputs = self.pack_schema(layouts) | self.pack_turns([dialogue.turns for dialogue in dialogues], steps)
+        inputs = self._pack_trained_schema(layouts) | self.pack_turns([each.turns for each in dialogues], steps)
         told = [rng.random() < _TOLD_SHARE for _ in dialogues]
         strays = [name for name in names if name not in distractors]
         if distractors and rng.random() < _STRAY_SERVICE_SHARE:

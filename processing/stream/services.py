@@ -13,6 +13,8 @@ from ..wordpieces import WordPieces, in_words
 
 # A slot's first options follow its description as a hint. All of them are scored, each on its own.
 _HINT_TOKENS = 14
+# An overview only gives the gist, and long ones would slow the first turn of a large schema.
+_OVERVIEW_TOKENS = 128
 
 
 class ServicePacker:
@@ -35,6 +37,10 @@ class ServicePacker:
             topics += texts
             owners += [row] * len(texts)
         return {"input_ids": padded(topics, -1), "services": torch.tensor(owners)}
+
+    def pack_overviews(self, layouts: list[ServiceLayout]) -> Tensor:
+        """(services, tokens): the start of all that each service says of itself, as one text."""
+        return padded([self._pieces.ids(_overview(layout))[:_OVERVIEW_TOKENS] for layout in layouts], -1)
 
     def pack_service(self, layout: ServiceLayout) -> dict[str, Tensor]:
         """Its elements are the slots, then the intents, then each distinct option."""
@@ -75,6 +81,14 @@ class ServicePacker:
         if not slot.options or slot.is_boolean or all(option.isdigit() for option in slot.options):
             return []
         return self._pieces.ids(f"({', '.join(map(in_words, slot.options))})")[:_HINT_TOKENS]
+
+
+def _overview(layout: ServiceLayout) -> str:
+    service = layout.service
+    parts = [f"{in_words(service.name)}: {service.description}.", *(intent.description for intent in layout.intents)]
+    for slot in layout.slots:
+        parts += [in_words(slot.name), slot.description, *(() if slot.is_boolean else slot.options)]
+    return " ".join(parts)
 
 
 def _slot_role(slot: Slot, intents: tuple[Intent, ...]) -> list[bool]:
