@@ -27,15 +27,18 @@ DESKS = Schema(
 
 
 def test_the_slots_descriptions_tell_services_apart():
-    bundled = dast.load()
-    bundled.model.config.open_threshold = 0.0  # Only the choice is in question, and these services say too little.
+    tracker = with_settings(dast.load(), {"letters_weight": 0, "overview_weight": 20})
+    tracker.model.config.open_threshold = 0.0  # Only the choice is in question, and these services say too little.
     requests = ["I need someone to look at my poorly puppy", "I would like to order some merlot and brie"]
+    first, second = DESKS.services
+    swapped = Schema((replace(first, slots=second.slots), replace(second, slots=first.slots)))
 
-    def chosen(weight):
-        tracker = with_settings(bundled, {"letters_weight": 0, "overview_weight": weight})
-        return [talk(tracker.start(DESKS), [Turn("USER", text)])[0].in_play for text in requests]
+    def chosen(schema):
+        return [talk(tracker.start(schema), [Turn("USER", text)])[0].in_play for text in requests]
 
-    assert chosen(20) == [("desk_2",), ("desk_1",)] != chosen(0)
+    # Without overviews the router would read the two schemas alike, and could not be right on both.
+    assert chosen(DESKS) == [("desk_2",), ("desk_1",)]
+    assert chosen(swapped) == [("desk_1",), ("desk_2",)]
 
 
 def test_turn_by_turn_equals_one_pass(checkpoint):
